@@ -1,0 +1,1 @@
+"""Benchmarks: gistmap beside its peers and beside the papers' published figures."""

@@ -1,0 +1,15 @@
+"""Turn a pile of text into named topics and an offline report."""
+
+from typing import TYPE_CHECKING
+
+from gistmap.errors import GistmapError
+from gistmap.lazy import exports
+
+if TYPE_CHECKING:
+    from gistmap.estimator import GistMap
+    from gistmap.evaluation import evaluate
+    from gistmap.io import read
+
+__version__ = "0.1.0"
+__all__ = ["GistMap", "GistmapError", "evaluate", "read"]
+__getattr__ = exports(__name__, GistMap="estimator", evaluate="evaluation", read="io")

@@ -1,0 +1,72 @@
+"""Array types and the few operations that every layer needs."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = Any
+"""A `scipy.sparse.csr_array`; SciPy ships no types."""
+Matrix: TypeAlias = Any
+"""An `Array` or a `Sparse`."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile with Numba on first call, keep the code on disk, and release the GIL."""
+    import numba
+
+    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True)(function))
+
+
+def row_norms(matrix: Matrix) -> Array:
+    if sparse.issparse(matrix):
+        return np.asarray(np.sqrt(matrix.power(2).sum(axis=1))).ravel()
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)))
+
+
+def scale_rows(matrix: Matrix, factors: Array) -> Matrix:
+    if not sparse.issparse(matrix):
+        return matrix * factors[:, None]
+    scaled = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
+    return with_values(matrix, scaled)
+
+
+def with_values(matrix: Sparse, values: Array) -> Sparse:
+    """The same pattern of entries, holding other values."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Rows scaled to length one; zero rows stay zero."""
+    return scale_rows(matrix, 1 / np.maximum(row_norms(matrix), 1e-12))
+
+
+def one_hot(labels: Array, width: int | None = None) -> Sparse:
+    """A row for each label with a one in its column; a negative label gives an empty row."""
+    present = labels >= 0
+    ends = np.concatenate([[0], np.cumsum(present)]).astype(np.int32)
+    entries = (np.ones(ends[-1], np.float32), labels[present].astype(np.int32), ends)
+    columns = int(labels.max(initial=-1)) + 1 if width is None else width
+    return sparse.csr_array(entries, shape=(len(labels), columns))
+
+
+def group_sums(matrix: Matrix, labels: Array, groups: int | None = None) -> Matrix:
+    """The sum of each label's rows."""
+    return one_hot(labels, groups).T.tocsr() @ matrix
+
+
+def members(labels: Array, groups: int | None = None) -> list[Array]:
+    """The rows of each label 0, 1, ..., in order."""
+    rows = one_hot(labels, groups).T.tocsr()
+    return np.split(rows.indices, rows.indptr[1:-1]) if rows.shape[0] else []
+
+
+def renumber(labels: Array) -> Array:
+    """Labels 0, 1, ... without gaps; negative ones become -1."""
+    used = np.unique(labels[labels >= 0])
+    return np.where(labels >= 0, np.searchsorted(used, labels), -1)

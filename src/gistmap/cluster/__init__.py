@@ -1,0 +1,1 @@
+"""Matrices to labels. Nothing here knows about text."""

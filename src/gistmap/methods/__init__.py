@@ -1,0 +1,1 @@
+"""Named recipes over views and clusterers."""

@@ -1,0 +1,47 @@
+"""What a method is, and what it is given."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gistmap.arrays import Array
+from gistmap.text.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Job:
+    """Distinct, non-empty texts to be put into `k` clusters."""
+
+    corpus: Corpus
+    k: int
+    """Between 2 and the number of texts; 0 asks a method with `finds_k` to choose."""
+    seed: int = 0
+    vectors: Array | None = None
+    """The encoder's, if the method uses one."""
+    wordnet: Path | None = None
+    """A lexicon to use in place of the shipped one."""
+    wikipedia: Path | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """`recipe(job, **parameters)` returns a label for each text, -1 for none.
+
+    The recipe's keyword-only arguments, with their defaults, are the method's parameters.
+    """
+
+    name: str
+    summary: str
+    source: str
+    recipe: Callable[..., Array]
+    needs_english: bool = False
+    needs_wikipedia: bool = False
+    uses_encoder: bool = False
+    finds_k: bool = False
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        arguments = inspect.signature(self.recipe).parameters.values()
+        return {each.name: each.default for each in arguments if each.kind is each.KEYWORD_ONLY}

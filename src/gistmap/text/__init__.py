@@ -1,0 +1,1 @@
+"""Language, tokens, phrases and boilerplate."""

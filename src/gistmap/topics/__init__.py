@@ -1,0 +1,1 @@
+"""The result: names, hierarchy, assigning, editing and saving."""
