@@ -1,0 +1,116 @@
+"""Tables to Excel workbooks, within Excel's limits and without loss."""
+
+import math
+from collections.abc import Callable, Iterator
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from gistmap.errors import GistmapError
+from gistmap.io.arrow import Column, as_text, cell_text
+
+MAX_ROWS = 1_048_575
+MAX_COLUMNS = 16_384
+CELL_UNITS = 32_767
+"""What a cell holds, in UTF-16 code units. A longer text goes on in added columns."""
+_MAX_DIGITS = 15
+_OUR_COLUMNS = 8
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or columns + _OUR_COLUMNS > MAX_COLUMNS:
+        raise GistmapError(
+            f"An Excel sheet holds {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns, "
+            "which is too few for this table. Write CSV or Parquet."
+        )
+
+
+def write(chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, path: Path) -> None:
+    import xlsxwriter
+
+    widths = [1] * len(schema)
+    for chunk in chunks():
+        widths = list(map(max, widths, map(_cells_needed, chunk.columns)))
+    check_size(0, sum(widths))
+    header = [
+        f"{name} (part {part + 1})" if part else name
+        for name, width in zip(schema.names, widths, strict=True)
+        for part in range(width)
+    ]
+    options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
+    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
+        sheet = _Sheet(book)
+        sheet.append(header, [1] * len(header))
+        for chunk in chunks():
+            for values in zip(*map(_values, chunk.columns), strict=True):
+                sheet.append(values, widths)
+
+
+def _values(column: Column) -> list[Any]:
+    kind = column.type
+    if pa.types.is_float32(kind):
+        column = as_text(column).cast(pa.float64())
+    elif pa.types.is_timestamp(kind) and (kind.tz or kind.unit == "ns"):
+        column = as_text(column)  # Excel has neither zones nor nanoseconds.
+    return list(column.to_pylist())
+
+
+def _cells_needed(column: Column) -> int:
+    texts = as_text(column).to_pylist()
+    return max((len(_pieces(text)) for text in texts if text), default=1)
+
+
+def _pieces(text: str) -> list[str]:
+    """Cut so that each piece fits a cell, even if all its characters take two units."""
+    if len(text) <= CELL_UNITS // 2:
+        return [text]
+    size = CELL_UNITS if max(text) <= "\uffff" else CELL_UNITS // 2
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+class _Sheet:
+    def __init__(self, book: Any) -> None:
+        self.sheet = book.add_worksheet()
+        self.sheet.freeze_panes(1, 0)
+        self.day = book.add_format({"num_format": "yyyy-mm-dd"})
+        self.moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        self.plain = book.add_format()
+        self.row = 0
+
+    def append(self, values: Any, widths: list[int]) -> None:
+        column = 0
+        for value, width in zip(values, widths, strict=True):
+            if value is not None and value != "":
+                self._put(column, value)
+            column += width
+        self.row += 1
+
+    def _put(self, column: int, value: Any) -> None:
+        if isinstance(value, str):
+            self._put_text(column, value)
+        elif isinstance(value, bool):
+            self.sheet.write_boolean(self.row, column, value)
+        elif _is_exact_number(value):
+            self.sheet.write_number(self.row, column, value)
+        elif isinstance(value, datetime) and value.year > 1900 and not value.microsecond % 1000:
+            self.sheet.write_datetime(self.row, column, value, self.moment)
+        elif type(value) is date and value.year > 1900:
+            self.sheet.write_datetime(self.row, column, value, self.day)
+        elif value == value:  # NaN stays blank.
+            self._put_text(column, cell_text(value))
+
+    def _put_text(self, column: int, text: str) -> None:
+        for at, piece in enumerate(_pieces(text), column):
+            if piece.startswith("<r>") and piece.endswith("</r>"):
+                # XlsxWriter would take this for its own markup, and copy it into the XML.
+                self.sheet.write_rich_string(self.row, at, piece[0], self.plain, piece[1:])
+            else:
+                self.sheet.write_string(self.row, at, piece)
+
+
+def _is_exact_number(value: Any) -> bool:
+    if isinstance(value, int):
+        return abs(value) < 10**_MAX_DIGITS
+    return isinstance(value, float) and math.isfinite(value)
