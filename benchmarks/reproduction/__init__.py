@@ -1,0 +1,1 @@
+"""The papers' experiments, with our figures beside the published ones."""

@@ -1,0 +1,111 @@
+"""Fodeh's weighted consensus of many partitions, without the n by n matrix.
+
+With H the runs' one-hot memberships side by side and W their weights, the co-association matrix
+is S = H W Hᵀ. The consensus is spherical k-means on the rows of S, which needs only their dot
+products, S Sᵀ = H (W HᵀH W) Hᵀ. The middle factor is as small as the runs' clusters are few.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+
+import numpy as np
+from scipy import sparse
+
+from gistmap.arrays import Array, Sparse, group_sums, one_hot, renumber, row_norms, scale_rows
+from gistmap.parallel import map_threads, spans
+
+_MAX_ROUNDS = 30
+
+
+class CoAssociation:
+    """How often, by weight, the runs put two rows together."""
+
+    def __init__(self, runs: Sequence[Array], weights: Sequence[float]) -> None:
+        blocks = [one_hot(labels).astype(np.float64) for labels in runs]
+        self._memberships = sparse.hstack(blocks, format="csr")
+        weighted = self._memberships * np.repeat(weights, [block.shape[1] for block in blocks])
+        self._middle = (weighted.T @ weighted).tocsr()
+        self.lengths = np.sqrt(_squared_lengths(runs, weights))
+        """The length of each row of S."""
+
+    def dots(self, mixtures: Sparse) -> Array:
+        """S Sᵀ `mixtures`: each row of S against each weighted sum of its rows."""
+        gathered = (mixtures.T.tocsr() @ self._memberships).T.toarray()
+        return np.asarray(self._memberships @ (self._middle @ gathered))
+
+
+def consensus(runs: Sequence[Array], weights: Sequence[float], k: int) -> Array:
+    """Spherical k-means on the co-association's rows, started from each run; the best is kept."""
+    if not any(weights):
+        weights = [1.0] * len(runs)
+    together = CoAssociation(runs, weights)
+    k = min(k, len(runs[0]))
+    results = map_threads(lambda labels: _settle(together, labels, k), runs)
+    return max(results, key=lambda result: result[0])[1]
+
+
+class Agreement:
+    """Pearson's correlation, over pairs of rows, between sharing a cluster and cosine."""
+
+    def __init__(self, rows: Sparse) -> None:
+        """`rows` have unit length, or are zero and take no part."""
+        self._live = row_norms(rows) > 0
+        self._rows = rows[self._live].astype(np.float64)
+        count = self._rows.shape[0]
+        self._pairs = count * (count - 1.0)
+        self._cosines = float(np.square(self._rows.sum(axis=0)).sum()) - count
+        self._squared_cosines = _gram_square_sum(rows) - count
+
+    def __call__(self, labels: Array) -> float:
+        labels = labels[self._live]
+        together = float(np.square(np.bincount(labels), dtype=np.float64).sum()) - len(labels)
+        within = float(np.square(group_sums(self._rows, labels).data).sum()) - len(labels)
+        cosine_spread = self._pairs * self._squared_cosines - self._cosines**2
+        spreads = cosine_spread * together * (self._pairs - together)
+        if spreads <= 0:
+            return 0.0
+        return float((self._pairs * within - self._cosines * together) / np.sqrt(spreads))
+
+
+def _settle(together: CoAssociation, labels: Array, k: int) -> tuple[float, Array]:
+    """The sum of cosines and the labels that batch updates reach from `labels`."""
+    scales = 1 / together.lengths
+    rows = np.arange(len(labels))
+    labels = np.minimum(renumber(labels), k - 1)
+    for _ in range(_MAX_ROUNDS):
+        dots = together.dots(scale_rows(one_hot(labels, k), scales))
+        lengths = np.sqrt(np.bincount(labels, dots[rows, labels] * scales, k))
+        dots /= np.maximum(lengths, 1e-12)
+        before, labels = labels, dots.argmax(axis=1)
+        fits = dots[rows, labels] * scales
+        fill_empty(labels, fits, k)
+        if np.array_equal(before, labels):
+            break
+    return float(lengths.sum()), labels
+
+
+def fill_empty(labels: Array, fits: Array, k: int) -> None:
+    """Give each empty cluster the worst-fitting row that is not alone in its own."""
+    for empty in np.flatnonzero(np.bincount(labels, minlength=k) == 0):
+        spare = np.bincount(labels)[labels] > 1
+        labels[np.where(spare, fits, np.inf).argmin()] = empty
+
+
+def _squared_lengths(runs: Sequence[Array], weights: Sequence[float]) -> Array:
+    """The diagonal of S Sᵀ: for each two runs, how many rows share both of a row's clusters."""
+    total = np.zeros(len(runs[0]))
+    for first, second in combinations_with_replacement(range(len(runs)), 2):
+        cells = runs[first].astype(np.int64) * (runs[second].max() + 1) + runs[second]
+        orders = 1 if first == second else 2
+        total += orders * weights[first] * weights[second] * np.bincount(cells)[cells]
+    return total
+
+
+def _gram_square_sum(rows: Sparse) -> float:
+    """The sum of all squared cosines, as ‖XᵀX‖², a block of features at a time."""
+    features = rows.T.tocsr()
+
+    def block(span: slice) -> float:
+        return float(np.square((features[span] @ rows).data, dtype=np.float64).sum())
+
+    return sum(map_threads(block, spans(features.shape[0], 256)))

@@ -1,0 +1,5 @@
+"""Recipes."""
+
+from gistmap.methods.recipe import Method
+
+METHODS: tuple[Method, ...] = ()
