@@ -1,19 +1,19 @@
 """Texts tokenised once, as integer arrays that every view and the namer share."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, count
+from functools import cached_property, partial
+from itertools import compress, count
 
 import numpy as np
 from scipy import sparse
 
 from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.parallel import map_threads
 from gistmap.text.language import stem, stop_words
-
-_TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[^\w\s]+|\n")
+from gistmap.text.scan import batches
+from gistmap.text.tokens import is_content, split_tokens, word_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,19 +76,31 @@ def number(items: Sequence[str]) -> tuple[list[str], Array]:
 def tokenise(
     texts: Sequence[str], language: str = "en", extra_stop_words: Collection[str] = ()
 ) -> Corpus:
-    places: defaultdict[str, int] = defaultdict(count().__next__)
-    rows = [list(map(places.__getitem__, _TOKEN.findall(text))) for text in texts]
-    offsets = np.cumsum([0, *map(len, rows)])
-    tokens = np.fromiter(chain.from_iterable(rows), np.int32, offsets[-1])
-    forms = list(places)
-    stops = stop_words(language) | {word.lower() for word in extra_stop_words}
-    lowered = [form.lower() for form in forms]
-    content = np.array([_is_content(word) and word not in stops for word in lowered], bool)
-    words, numbers = number([lowered[place] for place in np.flatnonzero(content)])
+    """A text's tokens depend only on that text and the language."""
+    forms, tokens, offsets = _split(texts, language)
+    lowered = [word_of(form, language) for form in forms]
+    stops = stop_words(language)
+    content = np.array([word not in stops and is_content(word) for word in lowered], bool)
+    if extra_stop_words:
+        content &= ~_is_among(lowered, extra_stop_words, language)
+    words, numbers = number(list(compress(lowered, content.tolist())))
     word_of_form = np.full(len(forms), -1, np.int32)
     word_of_form[content] = numbers
     return Corpus(texts, language, forms, tokens, offsets, words, word_of_form)
 
 
-def _is_content(word: str) -> bool:
-    return 1 < len(word) <= 40 and word[0].isalnum() and not word.isdigit()
+def _split(texts: Sequence[str], language: str) -> tuple[list[str], Array, Array]:
+    places: defaultdict[str, int] = defaultdict(count().__next__)
+    tokens, lengths = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+    for part in map_threads(partial(split_tokens, language=language), batches(texts)):
+        numbers = np.fromiter(map(places.__getitem__, part.forms), np.int32, len(part.forms))
+        tokens.append(numbers[part.tokens])
+        lengths.append(part.lengths)
+    return list(places), np.concatenate(tokens), np.concatenate(lengths).cumsum()
+
+
+def _is_among(words: Sequence[str], typed: Collection[str], language: str) -> Array:
+    """Which words a user's list holds, in any inflection; "Acme Ltd." lists two words."""
+    listed = [word_of(form, language) for form in split_tokens(list(typed), language).forms]
+    stems = set(stem(listed, language))
+    return np.array([it in stems for it in stem(words, language)], bool)

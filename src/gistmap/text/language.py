@@ -1,17 +1,28 @@
 """What differs between languages: their names, stop words and stemming, and which one is used."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+import numpy as np
 import Stemmer
 
 from gistmap.errors import GistmapError
 from gistmap.text.sample import sample
+from gistmap.text.tokens import normalise
 
+_SAMPLE_SIZE = 300
 _MIXED_FROM = 0.1
 _NAMED_FROM = 0.03
+_ALIASES = {"nb": "no", "iw": "he", "jp": "ja", "cn": "zh", "farsi": "fa", "fil": "tl"}
+_ENGLISH_SPELLING = re.compile(
+    r"\b(?:th|wh|sh)|(?:ing|[^ i]ed|[lrtcnae]y|ght|th|ow|ew|ous|ment|tion|ness|ss|[cr]k)s?\b|ea|oo"
+)
+_KOREAN_PARTICLE = re.compile(
+    r"(?<=[가-힣]{2})들?(?:에서|에게|으로|부터|까지|[이가은는을를의에도와과로만]){1,2}$"
+)
 
 
 @dataclass(frozen=True)
@@ -35,16 +46,10 @@ class Languages:
 
 def detect(texts: Sequence[str]) -> Languages:
     """Find the languages from a sample of the distinct texts. With no evidence, English."""
-    from collections import Counter
-
-    texts = [text[:500] for text in sample(texts, 300)]
-    english = stop_words("en")
-    if sum(text.isascii() or len(english & set(text.split())) > 3 for text in texts) >= 0.9 * len(texts):
-        return Languages({"en": 1.0})
-    import py3langid
-
-    votes = Counter(py3langid.classify(text)[0] for text in texts)
-    return Languages({code: n / len(texts) for code, n in votes.most_common()})
+    excerpts = [_excerpt(text) for text in sample(texts, _SAMPLE_SIZE)]
+    excerpts = [text for text in excerpts if text]
+    # The language model takes half a second to load, which plain English need not wait for.
+    return Languages({"en": 1.0} if _is_plain_english(excerpts) else _shares(excerpts))
 
 
 def check_language(code: str) -> str:
@@ -72,7 +77,8 @@ def language_name(code: str) -> str:
 def stop_words(language: str) -> frozenset[str]:
     """Function words and conversational filler, in lower case; none if we have no list."""
     lists = (files("gistmap.text") / "stopwords" / f"{code}.txt" for code in language.split("+"))
-    return frozenset(" ".join(it.read_text("utf-8") for it in lists if it.is_file()).split())
+    listed = " ".join(it.read_text("utf-8") for it in lists if it.is_file())
+    return frozenset(normalise(listed).split())
 
 
 def stem(words: Sequence[str], language: str) -> list[str]:
@@ -87,13 +93,66 @@ def stem(words: Sequence[str], language: str) -> list[str]:
         # Unchecked, several stemmers would wear unrelated words down to the same few letters.
         pairs = zip(stems, stemmer.stemWords(stems), strict=True)
         stems = [shorter if len(shorter) >= 4 else longer for longer, shorter in pairs]
+    if "ko" in language.split("+"):
+        stems = [_KOREAN_PARTICLE.sub("", word) for word in stems]
     return stems
-
-
-_ALIASES = {"nb": "no", "iw": "he", "jp": "ja", "cn": "zh", "farsi": "fa", "fil": "tl"}
 
 
 @cache
 def _names() -> dict[str, str]:
     entries = (files("gistmap.text") / "languages.txt").read_text("utf-8").split()
     return dict(zip(entries[::2], entries[1::2], strict=True))
+
+
+def _excerpt(text: str) -> str:
+    """Some words in lower case from the middle, away from headers and footers."""
+    start = max(0, len(text) // 2 - 150)
+    chunks = normalise(text[start : start + 300]).lower().split()
+    words = (chunk.strip(".,:;!?()\"'") for chunk in chunks if "@" not in chunk)
+    return " ".join(word for word in words if word[:1].isalpha() and "://" not in word)
+
+
+def _is_plain_english(excerpts: list[str]) -> bool:
+    """Whether most excerpts look English, and hardly any look like something else."""
+    english_words = stop_words("en")
+    lists = (files("gistmap.text") / "stopwords").iterdir()
+    all_words = stop_words("+".join(sorted(it.name.removesuffix(".txt") for it in lists)))
+    english = foreign = 0
+    for text in excerpts:
+        words = set(text.split())
+        ours = len(words & english_words)
+        theirs = len(words & all_words) - ours
+        signs = ours + len(_ENGLISH_SPELLING.findall(text))
+        if theirs > max(ours, 1) and 2 * theirs > signs or not (text.isascii() or ours > theirs):
+            foreign += 1
+        elif signs >= len(words) / 6:
+            english += 1
+    return english >= 0.7 * len(excerpts) and foreign <= 0.05 * len(excerpts)
+
+
+def _shares(excerpts: list[str]) -> dict[str, float]:
+    """Fit the mixture of languages that best explains the excerpts.
+
+    A vote of single texts would scatter the short ones over look-alike languages. Here they
+    side with the languages that the rest of the sample shows.
+    """
+    import py3langid
+
+    codes = list(_names())
+    ranked = [dict(py3langid.rank(text)) for text in excerpts]
+    scores = np.array([[rank.get(code, -np.inf) for code in codes] for rank in ranked])
+    # Naive Bayes is overconfident, the more so the longer the text.
+    sizes = np.array([[len(text.encode(errors="replace"))] for text in excerpts])
+    likelihoods = np.exp((scores - scores.max(axis=1, keepdims=True)) / np.sqrt(sizes))
+    # Names and technical terms in plain letters resemble any language; most often it is English.
+    is_ascii = np.array([text.isascii() for text in excerpts])
+    likelihoods[is_ascii, codes.index("en")] *= 2
+    shares = np.full(len(codes), 1 / len(codes))
+    for _ in range(50):
+        chances = likelihoods * shares + 1e-30
+        shares = (chances / chances.sum(axis=1, keepdims=True)).mean(axis=0)
+    votes = np.bincount(chances.argmax(axis=1), minlength=len(codes))
+    order = np.argsort(-votes, kind="stable")
+    # One or two odd texts don't make a language.
+    kept = [place for place in order if votes[place] > 2 or place == order[0]]
+    return {codes[place]: float(votes[place] / votes[kept].sum()) for place in kept}

@@ -1,0 +1,61 @@
+"""HTML, character entities, links and e-mail addresses."""
+
+import html
+import re
+import string
+
+_BLOCK_TAGS = "p|div|br|hr|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|blockquote|pre|html|body|head"
+_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS})\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-z][\w:-]*(?:\s[^<>]*)?/?>|<[!?][^<>]*>", re.IGNORECASE)
+_SIGN_OF_HTML = re.compile(r"<(?:/[a-z][\w:-]*>|br ?/?>|p>\S|[a-z]+ [\w-]+=[\"'])", re.IGNORECASE)
+_UNSHOWN = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL
+)
+_BULLETIN_CODE = re.compile(r"\[/?(?:b|i|u|url|img|quote|code|color|size)(?:=[^][]*)?]", re.I)
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
+# Some exports lose the ampersand: "it #39;s".
+_BROKEN_ENTITY = re.compile(r" (#\d{2,4};|quot;)")
+
+# These two start with a fixed string, which `re` finds many times faster than a class.
+_LINK_END = r"[^\s<>\"()\[\]\u2e80-\uffef]*(?<![.,;:!?'])"
+_AFTER_SCHEME = re.compile(rf"://{_LINK_END}")
+_WWW = re.compile(rf"www\.(?<!\wwww\.)\w{_LINK_END}")
+_MAIL_DOMAIN = re.compile(r"@(?<=[\w.+-]@)[a-z0-9-]+(?:\.[a-z0-9-]+)+", re.IGNORECASE)
+_MAILBOX = string.ascii_letters + string.digits + "._%+-"
+
+
+def strip_markup(text: str) -> str:
+    """Without tags, and with entities as the characters they stand for.
+
+    A text that only mentions a tag ("centre a <div>") or has <brackets> is not HTML, and stays.
+    """
+    text = _strip_tags(text)
+    if ";" in text:
+        if "#" in text or "quot;" in text:
+            text = _BROKEN_ENTITY.sub(r"&\1", text)
+        text, entities = _ENTITY.subn(lambda entity: html.unescape(f"&{entity[1]}"), text)
+        if entities:
+            text = _strip_tags(text)
+    return _BULLETIN_CODE.sub(" ", text) if "[/" in text else text
+
+
+def strip_links(text: str) -> str:
+    if "://" in text:
+        text = _cut(text, _AFTER_SCHEME, string.ascii_letters)
+    return _WWW.sub(" ", text) if "www." in text else text
+
+
+def strip_addresses(text: str) -> str:
+    return _cut(text, _MAIL_DOMAIN, _MAILBOX) if "@" in text else text
+
+
+def _cut(text: str, ending: re.Pattern[str], beginning: str) -> str:
+    """Remove each `ending` together with the characters of `beginning` before it."""
+    *parts, last = ending.split(text)
+    return " ".join([*(part.rstrip(beginning) for part in parts), last])
+
+
+def _strip_tags(text: str) -> str:
+    if "<" not in text or not _SIGN_OF_HTML.search(text):
+        return text
+    return _TAG.sub(" ", _BLOCK_TAG.sub("\n", _UNSHOWN.sub(" ", text)))
