@@ -129,10 +129,12 @@ def detect_id(table: pa.Table) -> str | None:
     name = match_name(names, "id")
     if name is None and [part.lower() for part in _NAME_PARTS.findall(names[0])][-1:] == ["id"]:
         name = names[0]
-    if name is None:
-        return None
-    values = as_text(table[name]).to_pylist()
-    return name if all(values) and len(set(values)) == len(values) else None
+    return name if name and tells_rows_apart(table, name) else None
+
+
+def tells_rows_apart(table: pa.Table, name: str) -> bool:
+    column = table[name]
+    return not column.null_count and len(as_text(column).unique()) == len(table)
 
 
 def joined_texts(table: pa.Table, names: Sequence[str]) -> list[str]:

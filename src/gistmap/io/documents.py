@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -33,6 +33,8 @@ class Documents:
     id_column: str | None = None
     source: str = "texts"
     """A short name to show, such as `tickets.csv`."""
+    start: int = 0
+    """How many rows came before these, when reading in chunks."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -52,7 +54,7 @@ class Documents:
             files = zip(*(joined_texts(self.table, [name]) for name in (PATH, PLACE)), strict=True)
             places = (f"{path}#{place}" if place else path for path, place in files)
             given = [own or place for own, place in zip(given, places, strict=True)]
-        return [name or str(number) for number, name in enumerate(given, 1)]
+        return [name or str(number) for number, name in enumerate(given, self.start + 1)]
 
     def column(self, name: str) -> list[Any]:
         """A column's values. Case does not matter in the name."""
@@ -66,6 +68,18 @@ class Documents:
         texts = [self.texts[row] for row in chosen]
         table = take(self.table, chosen)
         return Documents(table, texts, problems, self.text_columns, self.id_column, self.source)
+
+    def slice(self, start: int, stop: int) -> "Documents":
+        """Consecutive rows, which keep their numbers."""
+        return replace(
+            self,
+            table=self.table.slice(start, stop - start),
+            texts=self.texts[start:stop],
+            problems={
+                row - start: why for row, why in self.problems.items() if start <= row < stop
+            },
+            start=self.start + start,
+        )
 
     @staticmethod
     def concat(parts: Iterable["Documents"]) -> "Documents":
@@ -84,6 +98,7 @@ class Documents:
             tuple(dict.fromkeys(name for part in parts for name in part.text_columns)),
             next((part.id_column for part in parts if part.id_column), None),
             source_name([part.source for part in parts]),
+            parts[0].start,
         )
 
 
@@ -169,7 +184,9 @@ def is_table(value: Any) -> bool:
 def from_table(frame: Any, choice: Choice) -> Documents:
     """From a pandas or Polars DataFrame, or an Arrow table."""
     source = "the table"
-    table = flattened(_from_pandas(frame) if hasattr(frame, "iloc") else pa.table(frame))
+    if hasattr(frame, "iloc"):
+        frame = _from_pandas(frame)
+    table = flattened(pa.RecordBatchReader.from_stream(frame).read_all())
     columns = choice.text_columns(table, source)
     if not columns:
         raise no_text_error(table, source)

@@ -1,50 +1,162 @@
-"""Inputs to documents."""
+"""Whatever inputs the user names, to documents."""
 
+import os
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.csv
-import pyarrow.json
-
-from gistmap.io.arrow import table_of
-from gistmap.io.documents import Choice, Documents, from_table
+from gistmap.errors import GistmapError
+from gistmap.io.columns import tells_rows_apart
+from gistmap.io.documents import PATH, Choice, Documents, from_table, is_table, source_name
+from gistmap.io.formats import TABLES, format_of
+from gistmap.io.sources import Input, Source, reason, resolve
+from gistmap.io.splitting import UNITS, split_rows
+from gistmap.io.tables import listing, name_key
+from gistmap.io.tabular import TableReader
+from gistmap.progress import log
 
 
 def read(
     *inputs: Any,
-    text: Sequence[str] = (),
+    text: str | Sequence[str] = (),
     id: str | None = None,
-    sheet: str | None = None,
+    sheet: str | int | None = None,
     split: str | None = None,
     prefer_text: Sequence[str] = (),
 ) -> Documents:
-    parts = []
-    for path in map(Path, inputs):
-        if path.is_dir():
-            files = sorted(file for file in path.rglob("*") if file.is_file())
-            texts = [file.read_text(errors="replace") for file in files]
-            table = table_of({"path": list(map(str, files)), "opening": [t[:200] for t in texts]})
-            parts.append(Documents(table, texts, source=path.name))
-            continue
-        if path.suffix == ".jsonl":
-            table = pyarrow.json.read_json(path)
-        else:
-            parse = pyarrow.csv.ParseOptions(
-                delimiter="\t" if path.suffix == ".tsv" else ",", newlines_in_values=True
-            )
-            names = pyarrow.csv.open_csv(path, parse_options=parse).schema.names
-            convert = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
-            table = pyarrow.csv.read_csv(path, parse_options=parse, convert_options=convert)
-        part = from_table(table, Choice([text] if isinstance(text, str) else text, id, prefer_text))
-        parts.append(
-            Documents(part.table, part.texts, {}, part.text_columns, part.id_column, path.name)
+    """Read tables and documents: files, folders, patterns, zip files, `-`, or DataFrames.
+
+    Args:
+        text: The column or columns with the text. Found if not given.
+        id: The column that names each row.
+        sheet: A spreadsheet's sheet, by name or by number from 1.
+        split: "paragraph" or "page", to get the parts of each document.
+        prefer_text: Columns to take without detection, if the table has them.
+    """
+    whole = Documents.concat(_pieces(inputs, _choice(text, id, prefer_text), sheet, split))
+    # An id column is detected from the first rows, and may not hold for the rest.
+    if whole.id_column and not id and not tells_rows_apart(whole.table, whole.id_column):
+        return replace(whole, id_column=None)
+    return whole
+
+
+def read_chunks(
+    *inputs: Any,
+    text: str | Sequence[str] = (),
+    id: str | None = None,
+    sheet: str | int | None = None,
+    split: str | None = None,
+    prefer_text: Sequence[str] = (),
+    rows: int = 20_000,
+) -> Iterator[Documents]:
+    """Like `read`, `rows` at a time. Memory stays flat for CSV, JSON Lines and Parquet."""
+    waiting: list[Documents] = []
+    count = 0
+    for piece in _pieces(inputs, _choice(text, id, prefer_text), sheet, split):
+        waiting.append(piece)
+        count += len(piece)
+        if count >= rows:
+            whole = Documents.concat(waiting)
+            end = count - count % rows
+            yield from (whole.slice(start, start + rows) for start in range(0, end, rows))
+            waiting, count = [whole.slice(end, count)], count - end
+    if count:
+        yield Documents.concat(waiting)
+
+
+def _choice(text: str | Sequence[str], id: str | None, prefer_text: Sequence[str]) -> Choice:
+    return Choice([text] if isinstance(text, str) else list(text or ()), id, prefer_text)
+
+
+def _pieces(
+    inputs: Sequence[Any], choice: Choice, sheet: str | int | None, split: str | None
+) -> Iterator[Documents]:
+    if split is not None and split not in UNITS:
+        raise GistmapError(f"Cannot split by {split!r}. Choose paragraph or page.")
+    if not inputs:
+        raise GistmapError("There is nothing to read. Name a file or folder.")
+    with ExitStack() as cleanup:
+        resolved = [given if is_table(given) else _resolved(given, cleanup) for given in inputs]
+        name = source_name(each.name if isinstance(each, Input) else "table" for each in resolved)
+        tables = TableReader(choice, None if sheet is None else str(sheet))
+        rows_in = rows_out = 0
+        for whole in _read_each(resolved, tables, split):
+            piece = replace(whole, source=name, start=rows_in)
+            if split and piece.text_columns:
+                piece = replace(split_rows(piece, split), start=rows_out)
+            rows_in, rows_out = rows_in + len(whole), rows_out + len(piece)
+            yield piece
+    if not rows_out:
+        raise GistmapError(f"There are no documents in {name}. Check that it is the right input.")
+
+
+def _resolved(given: Any, cleanup: ExitStack) -> Input:
+    if not isinstance(given, str | os.PathLike):
+        raise GistmapError(
+            f"Cannot read a {type(given).__name__}. Give each path or DataFrame as an argument."
         )
-    return Documents.concat(parts)
+    try:
+        return resolve(given, cleanup)
+    except OSError as error:
+        raise GistmapError(f"Cannot read {str(given)[:200]}: {error.strerror}.") from error
 
 
-def read_chunks(*inputs: Any, rows: int = 20_000, **options: Any) -> Iterator[Documents]:
-    whole = read(*inputs, **options)
-    for start in range(0, len(whole), rows):
-        yield whole.take(range(start, min(start + rows, len(whole))))
+def _read_each(inputs: list[Any], tables: TableReader, split: str | None) -> Iterator[Documents]:
+    by_line = len(inputs) == 1 and not split
+    jobs = [job for each in inputs for job in _jobs(each, by_line)]
+    table_count = sum(not isinstance(job, Source) for job in jobs)
+    if jobs and not table_count:
+        _check_no_columns(tables.choice)
+    for are_files, run in groupby(jobs, lambda job: isinstance(job, Source)):
+        if are_files:
+            from gistmap.io.files import read_files
+
+            yield from read_files(list(run), split)
+            continue
+        for job in run:
+            if isinstance(job, Input):
+                yield from tables.documents(job, label=table_count > 1)
+            else:
+                yield from_table(job, tables.choice)
+
+
+def _jobs(given: Any, by_line: bool) -> list[Any]:
+    """A `Source` for each document file, and an `Input` or DataFrame for each table."""
+    if not isinstance(given, Input):
+        return [given]
+    sources = given.sources
+    if len(sources) == 1 and not given.is_folder:
+        return [replace(given, name=sources[0].name)] if _is_table(sources[0], by_line) else sources
+    tables = [source for source in sources if source.suffix in TABLES]
+    others = [source for source in sources if source.suffix not in TABLES]
+    if not tables or len(tables) < len(others):
+        return sources
+    if others:
+        names = listing([source.name for source in others], 5)
+        log.warning("Reading the tables in %s, and not its other files: %s", given.name, names)
+    # JSON and Parquet come in many small parts; other tables each have columns of their own.
+    if {TABLES[source.suffix] for source in tables} in ({"json"}, {"parquet"}):
+        return [replace(given, sources=tables)]
+    return [Input(source.name, [source]) for source in tables]
+
+
+def _is_table(source: Source, by_line: bool) -> bool:
+    try:
+        with source.open() as file:
+            format = format_of(source, file)
+    except Exception as error:
+        if by_line or source.suffix in TABLES:
+            raise GistmapError(f"Cannot read {source.path}: {reason(error)}.") from error
+        return False  # It is listed as an unreadable document.
+    return format in TABLES.values() or (format == "text" and by_line)
+
+
+def _check_no_columns(choice: Choice) -> None:
+    if choice.text or (choice.id and name_key(choice.id) != PATH):
+        option = "--text" if choice.text else "--id"
+        raise GistmapError(
+            f"{option} names a column, but these inputs are documents and not tables. "
+            "Leave it out, or name the table itself."
+        )

@@ -1,5 +1,6 @@
 """Naming, finding and combining the columns of Arrow tables."""
 
+import dataclasses
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -10,7 +11,15 @@ from gistmap.errors import GistmapError
 from gistmap.io.arrow import as_text, is_text, to_column
 
 JSON_TEXT = {b"gistmap": b"json"}
-"""Field metadata: each cell is the JSON text of a list."""
+"""Field metadata: each cell is the JSON text of a list or object."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Rows:
+    """A piece of a table, and why any of its rows could not be read."""
+
+    table: pa.Table
+    problems: dict[int, str] = dataclasses.field(default_factory=dict)
 
 
 def name_key(name: str) -> str:

@@ -1,0 +1,63 @@
+"""Bytes to text."""
+
+import codecs
+from collections.abc import Iterator
+from functools import partial
+from typing import IO
+
+import chardet
+
+from gistmap.io.limits import DOCUMENT_BYTES, MB, Unreadable, check_size
+
+BLOCK_BYTES = 4 * MB
+
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
+    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874
+    cp932 euc-jp iso2022-jp cp949 gb18030 big5hkscs iso8859-2 koi8-r mac-roman""".split()  # noqa: SIM905
+
+
+def _encoding(data: bytes) -> str:
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    if found["encoding"] is None:
+        raise Unreadable("not text, nor a format that gistmap reads")
+    return found["encoding"]
+
+
+def decode(data: bytes) -> str:
+    return data.decode(_encoding(data), errors="replace")
+
+
+def utf8_blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """A file of any size as UTF-8, in blocks that end at line ends. Invalid UTF-8 passes."""
+    rest = b""
+    for block in _recoded(file):
+        end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+        if end:
+            yield b"".join([rest, memoryview(block)[:end]])
+            rest = block[end:]
+        else:
+            rest += block
+            check_size(len(rest), DOCUMENT_BYTES, "a line")
+    if rest:
+        yield rest
+
+
+def _recoded(file: IO[bytes]) -> Iterator[bytes]:
+    blocks = iter(partial(file.read, BLOCK_BYTES), b"")
+    for block in blocks:
+        # ASCII is part of the other encodings, so the first block that is more than ASCII decides.
+        if (encoding := _encoding(block)) != "ascii":
+            break
+        yield block
+    else:
+        return
+    if encoding.startswith("utf-8"):
+        yield block.removeprefix(codecs.BOM_UTF8)
+        yield from blocks
+        return
+    decoder = codecs.getincrementaldecoder(encoding)()
+    yield decoder.decode(block).encode()
+    yield from (decoder.decode(block).encode() for block in blocks)
+    yield decoder.decode(b"", final=True).encode()

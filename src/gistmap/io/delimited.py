@@ -1,0 +1,191 @@
+"""CSV, TSV and plain lines to tables of text.
+
+Arrow's parser is fast, but lets a stray quote swallow the rows after it. So it gets only blocks
+whose quoting has been checked. The others go through a strict parser, row by row.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from gistmap.io.arrow import strings, table_of
+from gistmap.io.columns import BODY_NAMES
+from gistmap.io.dialect import (
+    NO_SEPARATOR,
+    SAMPLE_RECORDS,
+    Dialect,
+    Record,
+    declared_separator,
+    records,
+    sniff,
+    split_lines,
+)
+from gistmap.io.header import Header, announce_header, find_header
+from gistmap.io.limits import DOCUMENT_BYTES, Unreadable, check_size
+from gistmap.io.tables import name_key
+from gistmap.parallel import map_threads
+from gistmap.progress import log
+
+_SAMPLE_BYTES = 2**18
+_BATCH_ROWS = 10_000
+
+
+def read_delimited(
+    blocks: Iterator[bytes], source: str, expected: Sequence[str], may_be_prose: bool = False
+) -> Iterator[pa.Table]:
+    """From `utf8_blocks`. With `may_be_prose`, what is not clearly a table is a text a line."""
+    first = next(blocks, b"")
+    first += next(blocks, b"") if len(first) < _SAMPLE_BYTES else b""
+    sample = first[: first.find(b"\n", _SAMPLE_BYTES) + 1 or None].decode()
+    separator, declaration = declared_separator(sample)
+    sample = sample.removeprefix(declaration)
+    dialect = sniff(sample, separator, sure=may_be_prose)
+    if may_be_prose and not dialect and not _starts_with_name(sample, expected):
+        log.info("Reading each line of %s as a document", source)
+        for block in chain([first], blocks):
+            yield table_of({"text": strings(line.rstrip("\r\n") for line in _lines([block]))})
+        return
+    dialect = dialect or Dialect(NO_SEPARATOR)
+    top = list(islice(records(split_lines(sample), dialect), SAMPLE_RECORDS))
+    if not any(cell.strip() for record in top for cell in record.cells):
+        return
+    header = find_header([record.cells for record in top], expected)
+    announce_header(header, source)
+    skipped = declaration + "".join(record.text for record in top[: header.first_row])
+    parser = _Parser(dialect, header)
+    yield from parser.tables(chain([first[len(skipped.encode()) :]], blocks))
+    for fault, rows in parser.mended.items():
+        log.warning("%s: %s row(s) %s. The first: %s", source, f"{rows[0]:,}", fault, rows[1])
+
+
+def _starts_with_name(sample: str, expected: Sequence[str]) -> bool:
+    first = name_key(next(split_lines(sample), ""))
+    return first in BODY_NAMES or first in map(name_key, expected)
+
+
+def _lines(blocks: Iterable[bytes]) -> Iterator[str]:
+    return chain.from_iterable(split_lines(block.decode()) for block in blocks)
+
+
+@dataclass
+class _Parser:
+    dialect: Dialect
+    header: Header
+    rows: int = 0
+    mended: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """For each fault: how many rows have it, and the first of them."""
+    irregular: list[bytes] = field(default_factory=list)
+    """The block from which on the quoting cannot be trusted."""
+
+    def tables(self, blocks: Iterator[bytes]) -> Iterator[pa.Table]:
+        for block, table in map_threads(self._quickly, self._whole_rows(blocks)):
+            if table is None:
+                yield from self._carefully([block])
+            else:
+                self.rows += len(table)
+                yield table
+        yield from self._carefully(chain(self.irregular, blocks))
+
+    def _whole_rows(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+        """Blocks that end between rows, for as long as each quote is in its place."""
+        if self.dialect.escape or self.dialect.padded:
+            return
+        rest = b""
+        for block in blocks:
+            block = rest + block
+            end = _end_of_whole_rows(block, self.dialect)
+            if end is None:
+                rest = block
+                break
+            if end:
+                yield block[:end]
+            rest = block[end:]
+            check_size(len(rest), DOCUMENT_BYTES, "a row (is a quote left open?)")
+        self.irregular.append(rest)
+
+    def _quickly(self, block: bytes) -> tuple[bytes, pa.Table | None]:
+        names = self.header.names
+        layout = pyarrow.csv.ReadOptions(
+            column_names=names, use_threads=False, block_size=len(block) + 1
+        )
+        syntax = pyarrow.csv.ParseOptions(
+            delimiter=self.dialect.separator,
+            quote_char=self.dialect.quote or False,
+            ignore_empty_lines=len(names) > 1,
+        )
+        as_typed = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()))
+        try:
+            return block, pyarrow.csv.read_csv(pa.BufferReader(block), layout, syntax, as_typed)
+        except pa.ArrowInvalid:  # Ragged rows.
+            return block, None
+
+    def _carefully(self, blocks: Iterable[bytes]) -> Iterator[pa.Table]:
+        names = self.header.names
+        found = records(_lines(blocks), self.dialect)
+        rows = (self._fitted(record) for record in found if record.text.strip() or len(names) == 1)
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            yield pa.Table.from_arrays(
+                [strings(cells) for cells in zip(*batch, strict=True)], names
+            )
+
+    def _fitted(self, record: Record) -> list[str]:
+        """The record's cells, as many as the table has columns."""
+        self.rows += 1
+        cells, width = record.cells, len(self.header.names)
+        if len(cells) > width:
+            cells = self._shortened(record, width)
+        if record.fault == "open":
+            self._note(record, "open a quote and do not close it, so each ends with its line")
+        elif len(cells) < width and width > 1:
+            self._note(record, f"have fewer than {width} cells; the missing ones are left empty")
+        return cells + [""] * (width - len(cells))
+
+    def _shortened(self, record: Record, width: int) -> list[str]:
+        separator = self.dialect.separator
+        if not "".join(record.cells[width:]).strip():
+            return record.cells[:width]
+        if width == 1:
+            return [separator.join(record.cells)]
+        cells = record.cells[:1]
+        for cell in record.cells[1:]:
+            if cell.startswith(" "):  # Punctuation in a text that should have been quoted.
+                cells[-1] += separator + cell
+            else:
+                cells.append(cell)
+        if len(cells) != width:
+            raise Unreadable(
+                f"{self._place(record)} has {len(record.cells)} cells, but the table has {width} "
+                f"columns; put quotes around each cell that holds a {separator!r}"
+            )
+        return cells
+
+    def _note(self, record: Record, fault: str) -> None:
+        count, first = self.mended.get(fault, (0, self._place(record)))
+        self.mended[fault] = count + 1, first
+
+    def _place(self, record: Record) -> str:
+        return f"row {self.header.first_row + self.rows:,} ({record.text[:40].rstrip()!r})"
+
+
+def _end_of_whole_rows(block: bytes, dialect: Dialect) -> int | None:
+    """Where the block's last complete row ends; None if a quote is out of place."""
+    if dialect.quote is None:
+        return len(block)
+    data = np.frombuffer(block, np.uint8)
+    quotes = np.flatnonzero(data == ord(dialect.quote))
+    opening, closing = quotes[0::2], quotes[1::2]
+    # A doubled quote counts as closing and opening again.
+    is_edge = np.zeros(256, bool)
+    is_edge[list(f"{dialect.separator}{dialect.quote}\r\n".encode())] = True
+    before, after = data.take(opening - 1, mode="clip"), data.take(closing + 1, mode="clip")
+    if not (is_edge[before].all() and is_edge[after].all()):
+        return None
+    end = len(block)
+    while (inside := int(np.searchsorted(quotes, end))) % 2:
+        opened = int(quotes[inside - 1])
+        end = max(block.rfind(b"\n", 0, opened), block.rfind(b"\r", 0, opened)) + 1
+    return end

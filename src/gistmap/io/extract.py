@@ -1,0 +1,145 @@
+"""The text of HTML, Markdown, PDF, Word and mail.
+
+Each function returns one string, with a blank line between paragraphs and a form feed between
+pages. Worker processes import this module, so it loads nothing heavy.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from statistics import median
+from typing import Any, cast
+
+from gistmap.io.limits import FILE_BYTES, Unreadable
+
+_NEVER_CONTENT = """script, style, noscript, template, svg, iframe, select, button, nav, aside,
+    footer, body > header, [hidden], [role=navigation], [role=banner], [role=contentinfo],
+    #nav, #menu, #footer, #sidebar, div.nav, ul.nav, .navbar, div.menu, ul.menu, div.sidebar,
+    div.footer"""
+_BLOCKS = """p, div, section, article, main, header, blockquote, pre, table, ul, ol, dl, figure,
+    h1, h2, h3, h4, h5, h6"""
+_PARAGRAPH, _LINE = "\u2029", "\u2028"
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(\w[\w-]* ?[:=].*?)\n\1\n", re.DOTALL)
+_SENTENCE_END = tuple('.!?:。！？"”')
+
+
+def html_text(html: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(html)
+    if page.body is None:
+        return ""
+    title = page.css_first("head > title")
+    for node in reversed(page.body.css(_NEVER_CONTENT)):  # Inner ones first.
+        if node.tag != "body" and not node.css_first("main, [role=main]"):
+            node.decompose()
+    root = page.css_first("main, [role=main]") or page.body
+    for selector, mark in ((_BLOCKS, _PARAGRAPH), ("br, li, tr, dt, dd", _LINE), ("td, th", " ")):
+        for node in root.css(selector):
+            node.insert_before(mark)
+            if mark == _PARAGRAPH:
+                node.insert_after(mark)
+    heading = title.text() if title and not root.css_first("h1") else ""
+    paragraphs = (
+        "\n".join(filter(None, (" ".join(line.split()) for line in paragraph.split(_LINE))))
+        for paragraph in re.split(
+            f"{_PARAGRAPH}|{_LINE}\\s*{_LINE}", heading + _PARAGRAPH + root.text()
+        )
+    )
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def markdown_text(markdown: str) -> str:
+    """Of the settings at the top, only the title stays."""
+    settings = _FRONT_MATTER.match(markdown)
+    if not settings:
+        return markdown
+    titles = re.findall(r"^title ?[:=] *[\"']?(.*?)[\"']?$", settings[2], re.MULTILINE)
+    return "\n\n".join([*titles, markdown[settings.end() :].lstrip("\n")])
+
+
+def pdf_text(content: bytes, paragraphs: bool) -> str:
+    """Finding paragraphs takes longer, so it is done only on request."""
+    import pypdfium2
+
+    try:
+        pdf = pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        locked = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+        raise Unreadable("encrypted PDF" if error.err_code in locked else "damaged PDF") from None
+    pages = []
+    with pdf:
+        for page in pdf:
+            layer = page.get_textpage()
+            text = layer.get_text_range().replace("\f", " ")
+            pages.append("".join(_with_paragraph_breaks(text, layer)) if paragraphs else text)
+            page.close()
+    if not "".join(pages).strip():
+        raise Unreadable("scanned or blank PDF, with no text layer; run OCR on it")
+    # PDFium joins a word that is broken over two lines, and marks the place.
+    return re.sub("[\x02\ufffe]", "", "\f".join(pages)).replace("\r\n", "\n")
+
+
+def _with_paragraph_breaks(text: str, layer: Any) -> Iterator[str]:
+    """A paragraph ends before a wide gap, or with a short line that ends a sentence."""
+    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
+
+    lines = list(re.finditer(r"\S[^\r\n]*", text))
+    places = [max(character_at(layer, line.start()), 0) for line in lines]
+    boxes = [layer.get_charbox(place, loose=True) for place in places]
+    full = median(len(line[0]) for line in lines) if lines else 0
+    drops = [above[1] - below[1] for above, below in zip(boxes, boxes[1:], strict=False)]
+    pitch = min(
+        (d for d, box in zip(drops, boxes, strict=False) if d > (box[3] - box[1]) / 2), default=0
+    )
+    for line, drop, box in zip(lines, [*drops, 0], boxes, strict=False):
+        # A joined word makes two lines look like one.
+        rows = 1 + line[0].count("\ufffe") + line[0].count("\x02")
+        is_gap = drop > (rows + 0.35) * pitch if pitch < 2.4 * (box[3] - box[1]) else drop > 0
+        is_last = len(line[0]) < 0.7 * full and line[0].rstrip().endswith(_SENTENCE_END)
+        yield line[0] + ("\n\n" if is_gap or is_last else "\n")
+
+
+def docx_text(content: bytes) -> str:
+    """The body with its tables and text boxes, and tracked changes as if accepted."""
+    import docx
+
+    from gistmap.io.sources import check_zip
+
+    check_zip(zipfile.ZipFile(io.BytesIO(content)), FILE_BYTES)
+    body = docx.Document(io.BytesIO(content)).element.body
+    # Word notes where it last broke the pages; other writers leave only the forced breaks.
+    turn = "w:lastRenderedPageBreak"
+    turn = turn if body.xpath(f".//{turn}") else "w:br[@w:type='page']"
+    turns = set(body.xpath(f".//{turn}"))
+    marks = {"p": "\n\n", "tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+    # A text box is stored twice, the second time for older programs.
+    repeated = {node for copy in body.iter("{*}Fallback", "{*}moveFrom") for node in copy.iter()}
+    pieces = []
+    for node in body.iter(*(f"{{*}}{tag}" for tag in ("t", "lastRenderedPageBreak", *marks))):
+        if node not in repeated:
+            tag = node.tag.rpartition("}")[2]
+            pieces.append("\f" if node in turns else marks.get(tag) or node.text or "")
+    return "".join(pieces).strip("\n ")
+
+
+def mail_text(content: bytes) -> tuple[str, dict[str, str]]:
+    """Subject and body, without attachments; and the date and sender."""
+    import email.policy
+
+    from gistmap.io.decoding import decode
+
+    message = email.message_from_bytes(
+        content.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
+    )
+    if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
+        raise Unreadable("encrypted mail")
+    body = ""
+    if (part := message.get_body(("plain", "html"))) is not None:
+        # Mail often misstates its character set, so the bytes decide, as for any file.
+        body = decode(cast(bytes, part.get_payload(decode=True)))
+        body = html_text(body) if part.get_content_subtype() == "html" else body
+    sent = getattr(message["date"], "datetime", None)
+    details = {"date": sent.isoformat() if sent else "", "from": str(message["from"] or "")}
+    return "\n\n".join(filter(None, [str(message["subject"] or ""), body.strip()])), details

@@ -1,0 +1,137 @@
+"""Files that are documents: text, Markdown, HTML, PDF, Word and mail."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, islice
+
+from gistmap.io import extract, limits
+from gistmap.io.arrow import strings, table_of
+from gistmap.io.decoding import decode
+from gistmap.io.documents import OPENING, PATH, PLACE, Documents
+from gistmap.io.formats import TABLES, format_of
+from gistmap.io.limits import Unreadable
+from gistmap.io.sources import Source, read_whole, reason
+from gistmap.io.splitting import parts
+from gistmap.io.worker import Workers
+from gistmap.parallel import map_threads
+from gistmap.progress import stage
+
+_OPENING_LENGTH = 200
+_BATCH_ROWS = 2_000
+_SHOW_PROGRESS_FROM = 20
+_MESSAGE_START = re.compile(rb"From \S+ +\w{3},? .*\d:\d\d")
+
+
+@dataclass(frozen=True)
+class _Document:
+    path: str
+    text: str = ""
+    place: str = ""
+    problem: str | None = None
+    details: dict[str, str] = field(default_factory=dict)
+
+
+def read_files(sources: Sequence[Source], split: str | None) -> Iterator[Documents]:
+    with closing(Workers()) as workers:
+        documents = _each_document(sources, workers, split)
+        if split:
+            documents = chain.from_iterable(_split(document, split) for document in documents)
+        while batch := list(islice(documents, _BATCH_ROWS)):
+            yield _gathered(batch)
+
+
+def _each_document(
+    sources: Sequence[Source], workers: Workers, split: str | None
+) -> Iterator[_Document]:
+    results = map_threads(partial(_read, workers=workers, split=split), sources)
+    if len(sources) < _SHOW_PROGRESS_FROM:
+        yield from chain.from_iterable(results)
+        return
+    with stage("Reading", len(sources), "files") as advance:
+        for documents in results:
+            yield from documents
+            advance(1)
+
+
+def _read(source: Source, workers: Workers, split: str | None) -> list[_Document]:
+    try:
+        with source.open() as file:
+            format = format_of(source, file)
+            if format == "mbox":
+                return list(_mailbox(file, source.path))
+            if format == "eml":
+                text, details = extract.mail_text(read_whole(file, limits.DOCUMENT_BYTES))
+                return [_Document(source.path, _tidy(text), details=details)]
+            return [_Document(source.path, _tidy(_text(file, format, workers, split)))]
+    except Exception as error:  # Whatever is wrong with one file, the others are still read.
+        return [_Document(source.path, problem=reason(error))]
+
+
+def _text(file: io.BufferedReader, format: str, workers: Workers, split: str | None) -> str:
+    if format in TABLES.values():
+        raise Unreadable("a table or archive among documents; give it as an input of its own")
+    if format == "pdf":
+        content = read_whole(file, limits.FILE_BYTES)
+        return workers.run(extract.pdf_text, content, split == "paragraph")
+    if format == "docx":
+        return workers.run(extract.docx_text, read_whole(file, limits.FILE_BYTES))
+    text = _tidy(decode(read_whole(file, limits.DOCUMENT_BYTES)))
+    if format == "html":
+        return extract.html_text(text)
+    return extract.markdown_text(text) if format == "markdown" else text
+
+
+def _tidy(text: str) -> str:
+    limits.check_size(len(text), limits.DOCUMENT_BYTES, "the text")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _mailbox(file: io.BufferedReader, path: str) -> Iterator[_Document]:
+    for number, content in enumerate(_messages(file), 1):
+        place = f"message {number}"
+        try:
+            limits.check_size(len(content), limits.DOCUMENT_BYTES, "the message")
+            text, details = extract.mail_text(content)
+            yield _Document(path, _tidy(text), place, details=details)
+        except Exception as error:
+            yield _Document(path, place=place, problem=reason(error))
+
+
+def _messages(file: io.BufferedReader) -> Iterator[bytes]:
+    """`mailbox.mbox` needs a path on disk, and cuts at any line that starts with "From "."""
+    message = bytearray()
+    while line := file.readline(limits.MB):
+        if _MESSAGE_START.match(line):
+            if message.strip():
+                yield bytes(message)
+            message.clear()
+        elif len(message) <= limits.DOCUMENT_BYTES:
+            message += line[1:] if line.startswith(b">From ") else line
+    if message.strip():
+        yield bytes(message)
+
+
+def _split(document: _Document, unit: str) -> Iterator[_Document]:
+    for place, text in parts(document.text, unit):
+        yield replace(document, text=text, place=", ".join(filter(None, [document.place, place])))
+
+
+def _gathered(documents: list[_Document]) -> Documents:
+    texts = strings(document.text for document in documents).to_pylist()
+    columns = {PATH: [document.path for document in documents]}
+    if any(document.place for document in documents):
+        columns[PLACE] = [document.place for document in documents]
+    for key in dict.fromkeys(key for document in documents for key in document.details):
+        columns[key] = [document.details.get(key, "") for document in documents]
+    columns[OPENING] = [_opening(text) for text in texts]
+    problems = {row: each.problem for row, each in enumerate(documents) if each.problem}
+    return Documents(table_of(columns), texts, problems)
+
+
+def _opening(text: str) -> str:
+    words = " ".join(text.lstrip()[: 4 * _OPENING_LENGTH].split())
+    return words if len(words) <= _OPENING_LENGTH else f"{words[:_OPENING_LENGTH].rstrip()}…"

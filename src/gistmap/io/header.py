@@ -1,0 +1,127 @@
+"""Where a table starts, and whether its first row names the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from gistmap.io.columns import count_words, name_role
+from gistmap.io.tables import name_key, unique_names
+from gistmap.progress import log
+
+_MOST_TITLE_ROWS = 30
+_SHAPES = {
+    "number": r"[-+(]?[$€£]?[\d.,' ]*\d[%)]?",
+    "date": r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}\b.{0,25}",
+    "address": r"\S+@\S+\.\w+|https?://\S+",
+    "code": r"(?=\S*\d)[\w#-]+",
+}
+_SHAPE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SHAPES.items()))
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    title_rows: int
+    """Rows above the table."""
+    is_present: bool
+
+    @property
+    def first_row(self) -> int:
+        return self.title_rows + self.is_present
+
+
+def find_header(rows: Sequence[Row], expected: Sequence[str] = ()) -> Header:
+    """From a table's first rows, not all blank. `expected` are names that the user gave."""
+    filled = [at for at, row in enumerate(rows) if _filled(row)]
+    usual = median(_filled(rows[at]) for at in filled[len(filled) // 2 :])
+    wanted = set(map(name_key, expected))
+    for at in filled[:_MOST_TITLE_ROWS]:
+        row, below = rows[at], [rows[later] for later in filled if later > at]
+        if wanted & set(map(name_key, row)):
+            return Header(unique_names(row), at, True)
+        if below and _is_title(row, below, usual, spaced=not _filled(rows[at + 1])):
+            continue
+        if _is_header(row, below):
+            return Header(unique_names(row), at, True)
+        break
+    width = Counter(len(rows[at]) for at in filled).most_common(1)[0][0]
+    return Header(unique_names([""] * width), filled[0] if width > 1 else 0, False)
+
+
+def announce_header(header: Header, source: str) -> None:
+    if not header.is_present:
+        log.info("%s has no header, so its columns are called column1, column2, ...", source)
+    elif header.title_rows:
+        log.info("The header of %s is in row %d", source, header.title_rows + 1)
+
+
+def is_name(cell: str) -> bool:
+    """Whether this is one of the usual names for a column, such as `Review text`."""
+    return count_words(cell) <= 2 and name_role(cell) is not None and cell[-1] not in ".!?"
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _is_title(row: Row, below: Sequence[Row], usual: float, spaced: bool) -> bool:
+    """Whether a row is too sparse to be the header of what follows."""
+    if usual > 1:
+        names_the_last = len(row) >= usual and bool(row[-1].strip())  # Beside a nameless index.
+        sparse = _filled(row) == 1 or _filled(row) < usual / 2 or (spaced and len(row) < usual)
+        return sparse and not names_the_last
+    if _filled(row) > 1 or any(map(is_name, row)):
+        return False
+    # Most rows hold one cell, so only a clear header further down marks this one as a title.
+    return any(
+        any(map(is_name, later)) and (spaced or _filled(later) > 1) and below.count(later) == 1
+        for later in below[:2]
+    )
+
+
+def _is_header(row: Row, below: Sequence[Row]) -> bool:
+    if [cell for cell in row if cell] == [str(place) for place in range(_filled(row))]:
+        return True  # As pandas numbers nameless columns.
+    below = [other for other in below if other != row]
+    columns = (
+        [other[at].strip() for other in below if at < len(other) and other[at].strip()]
+        for at in range(len(row))
+    )
+    return sum(map(_vote, map(str.strip, row), columns)) > 0
+
+
+def _shape(cell: str) -> str | None:
+    match = _SHAPE.fullmatch(cell) if len(cell) < 300 else None
+    return match.lastgroup if match else None
+
+
+def _vote(top: str, cells: Sequence[str]) -> float:
+    """Above zero if `top` looks like the name of these cells, below if like one of them."""
+    if not top:
+        return 0
+    words = count_words(top)
+    if not cells:
+        return 2 if is_name(top) else 0.5 if words <= 3 and not _shape(top) else -0.5
+    shape, count = Counter(map(_shape, cells)).most_common(1)[0]
+    if shape and count >= 0.7 * len(cells):
+        if _shape(top) != shape:
+            return 2
+        if shape == "code":  # "Q1" above codes that are longer.
+            return -2 if len(top) >= min(map(len, cells)) else 1
+        return -0.5 if re.fullmatch(r"(19|20)\d\d", top) else -3  # Years can name columns.
+    if top in cells:
+        return -2
+    if is_name(top):
+        return 3
+    typical = median(map(count_words, cells[:50]))
+    if typical >= 3 and words <= 2:
+        return 1 if top[-1] not in ".!。！" else -0.5
+    if top.endswith(("?", ":")) and not any(cell.endswith(top[-1]) for cell in cells):
+        return 1 if len(cells) >= 20 else 0.25  # A survey question above its answers.
+    if len(set(cells)) <= len(cells) / 4:
+        return 0.75  # Categories repeat, and this one does not.
+    return -1 if words >= 4 else 0.25 if words < typical or "_" in top else 0

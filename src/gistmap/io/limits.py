@@ -1,0 +1,36 @@
+"""How much we take in. Each limit lies far above real data, and stops a runaway file early."""
+
+from gistmap.errors import GistmapError
+
+MB = 2**20
+DOCUMENT_BYTES = 64 * MB
+"""One text: a row, a line, a mail, or a text or HTML file."""
+FILE_BYTES = 1024 * MB
+"""A file that is parsed in one piece: PDF, Word, a spreadsheet, or JSON that is not JSON Lines."""
+ARCHIVE_BYTES = 32 * 1024 * MB
+UNPACK_RATIO = 200
+"""Text shrinks about 4 times, and the most repetitive exports 50 times."""
+JSON_DEPTH = 100
+SHEET_CELLS = 200_000_000
+FILE_SECONDS, WORKER_BYTES = 300, 4096 * MB
+"""To get the text out of one PDF or Word file."""
+
+
+class Unreadable(GistmapError):
+    """What is wrong with one file, in words that can follow its name.
+
+    A document gets this as its status and the run goes on. For a table it ends the run.
+    """
+
+
+def check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise Unreadable(f"{what} is over the limit of {limit // MB:,} MB; cut it into parts")
+
+
+def check_unpacked(unpacked: int, packed: int) -> None:
+    if unpacked > max(DOCUMENT_BYTES, UNPACK_RATIO * packed):
+        raise Unreadable(
+            f"unpacks to over {UNPACK_RATIO} times its size, which is the limit; "
+            "if you trust it, unpack it yourself"
+        )

@@ -1,0 +1,65 @@
+"""Long documents to their pages or paragraphs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gistmap.io.arrow import take
+from gistmap.io.documents import PLACE, Documents
+from gistmap.io.tables import with_columns
+
+UNITS = ("paragraph", "page")
+
+_HEADING_LENGTH = 50
+_SENTENCE_END = re.compile(r"[.!?。！？][\"”')]?$")
+
+
+def parts(text: str, unit: str) -> list[tuple[str, str]]:
+    """The place and text of each part. A blank text is one blank part, so that it stays listed."""
+    pages = text.replace("\r\n", "\n").split("\f")
+    found = []
+    for number, page in enumerate(pages, 1):
+        if unit == "page":
+            found += [(f"page {number}", page.strip())] if page.strip() else []
+            continue
+        prefix = f"page {number}, " if len(pages) > 1 else ""
+        found += [(f"{prefix}paragraph {n}", part) for n, part in enumerate(_paragraphs(page), 1)]
+    return found or [("", "")]
+
+
+def _paragraphs(page: str) -> Iterator[str]:
+    """A heading stays with the paragraph under it."""
+    blocks = [block.strip() for block in re.split(r"\n\s*\n", page) if block.strip()]
+    if len(blocks) == 1:
+        # Without blank lines, lines are paragraphs if they end as sentences do.
+        lines = [line.strip() for line in blocks[0].split("\n")]
+        if sum(bool(_SENTENCE_END.search(line)) for line in lines) > 0.8 * len(lines):
+            blocks = lines
+    heading = ""
+    for block, following in zip(blocks, [*blocks[1:], ""], strict=False):
+        is_short = len(block) < min(_HEADING_LENGTH, len(following) / 2)
+        if (is_short and not _SENTENCE_END.search(block)) or (following and _is_marked(block)):
+            heading += f"{block}\n"
+        else:
+            yield heading + block
+            heading = ""
+
+
+def _is_marked(block: str) -> bool:
+    return re.fullmatch(r"#{1,6} .*", block) is not None
+
+
+def split_rows(whole: Documents, unit: str) -> Documents:
+    """Each row of a table once for each part of its text, with the part and its place."""
+    found = [
+        (row, f"{whole.ids[row]}#{place}".removesuffix("#"), part)
+        for row, text in enumerate(whole.texts)
+        for place, part in parts(text, unit)
+    ]
+    rows, places, texts = map(list, zip(*found, strict=True))
+    table = with_columns(take(whole.table, rows), {PLACE: places, "part": texts})
+    problems = {new: whole.problems[old] for new, old in enumerate(rows) if old in whole.problems}
+    place, part = table.column_names[-2:]
+    return replace(
+        whole, table=table, texts=texts, problems=problems, text_columns=(part,), id_column=place
+    )
