@@ -1,1 +1,69 @@
-"""The command."""
+"""The command: a thin layer over the library. Each command imports what it needs when it runs."""
+
+import io
+import logging
+import sys
+
+import click
+
+from gistmap import __version__
+from gistmap.cli import assign, cluster, evaluate, methods, wikipedia, wordnet
+from gistmap.errors import GistmapError
+from gistmap.progress import log, printable
+
+
+class _Announcer(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        line = printable(record.getMessage())
+        if sys.stderr.isatty():
+            from tqdm import tqdm
+
+            tqdm.write(line, file=sys.stderr)  # above any progress bar
+        else:
+            click.echo(line, err=True)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="gistmap")
+def gistmap() -> None:
+    """Turn a pile of text into named topics and an offline report.
+
+    Start with: gistmap cluster FILE
+    """
+
+
+for _command in (
+    cluster.cluster,
+    assign.assign,
+    evaluate.evaluate,
+    methods.methods,
+    wikipedia.wikipedia,
+    wordnet.wordnet,
+):
+    gistmap.add_command(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console may lack the texts' script
+    log.addHandler(_Announcer())
+    log.setLevel(logging.INFO)
+    try:
+        sys.exit(gistmap.main(prog_name="gistmap", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        _fail(f"{error.format_message()} See --help.", 2)
+    except click.Abort:
+        _fail("Interrupted.", 130)
+    except MemoryError:
+        _fail("Out of memory. Close other programs, or give fewer documents.", 1)
+    except (GistmapError, OSError) as error:
+        _fail(str(error), 1)
+
+
+def _fail(message: str, code: int) -> None:
+    click.echo(f"Error: {printable(message)}", err=True)
+    sys.exit(code)

@@ -3,10 +3,12 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from gistmap.arrays import Array
+from gistmap.methods.space import Space
 from gistmap.text.corpus import Corpus
 
 
@@ -23,6 +25,11 @@ class Job:
     wordnet: Path | None = None
     """A lexicon to use in place of the shipped one."""
     wikipedia: Path | None = None
+
+    @cached_property
+    def space(self) -> Space:
+        """The default method's points, which also serve every method's hierarchy and map."""
+        return Space(self.corpus, self.vectors, self.seed)
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,9 @@ class _Graph:
             return helper.make_tensor_value_info(name, TensorProto.FLOAT, [None] * 3)
 
         outputs = [describe(name) for name in [self.output, *self.exposed]]
-        graph = helper.make_graph(self.nodes, "bert", [describe("embedded")], outputs, self.constants)
+        graph = helper.make_graph(
+            self.nodes, "bert", [describe("embedded")], outputs, self.constants
+        )
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(_CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=versions, ir_version=9)
         return bytes(model.SerializeToString())

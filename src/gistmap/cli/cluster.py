@@ -1,0 +1,143 @@
+"""`gistmap cluster`"""
+
+import re
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gistmap.cli import options
+from gistmap.cli.show import say, show_summary, show_topics
+from gistmap.errors import GistmapError
+
+_option = click.option
+
+
+@click.command()
+@options.inputs
+@_option(
+    "-o",
+    "--output",
+    "out",
+    type=options.PATH,
+    metavar="OUT",
+    help="Output folder.  [default: INPUT-topics]",
+)
+@_option("-k", "n_topics", type=int, metavar="N", help="Make exactly N topics.")
+@_option(
+    "--detail",
+    type=options.choice("coarse", "normal", "fine"),
+    default="normal",
+    help="Fewer, broader topics, or more and finer ones.",
+)
+@options.reading
+@_option("--date", metavar="COL", help="Show the topics over time.")
+@_option("--date-order", type=options.choice("dmy", "mdy"), help="For dates such as 03/04/2026.")
+@_option("--group", "groups", metavar="COL", multiple=True, help="Compare this column's values.")
+@_option("--method", metavar="NAME", default="default", help="See `gistmap methods`.")
+@_option("--param", "params", metavar="NAME=VALUE", multiple=True, help="Set a method's parameter.")
+@_option(
+    "--encoder",
+    metavar="NAME|FOLDER|none",
+    default="auto",
+    help="A Hugging Face model, a folder that holds one, or none.",
+)
+@_option("--wikipedia", metavar="PACK", help="Add Wikipedia's concepts.")
+@_option("--wordnet", metavar="FILE", help="Use another WordNet lexicon.")
+@_option("--language", metavar="CODE", help="Such as de, or en+fr.  [default: detected]")
+@_option("--stop-words", type=options.PATH, metavar="FILE", help="More words to ignore.")
+@_option("--seed", type=int, default=0, metavar="N", help="Random seed.  [default: 0]")
+@_option("--assign-all", is_flag=True, help="Give misfits their nearest topic.")
+@_option(
+    "--format",
+    type=options.choice("csv", "xlsx", "parquet", "jsonl"),
+    default="csv",
+    help="Of the tables.",
+)
+@_option(
+    "--no-text",
+    "report_text",
+    flag_value=False,
+    default=True,
+    help="Leave the documents out of the report.",
+)
+@_option("--cache", type=options.PATH, metavar="FOLDER", help="Keep vectors here for later runs.")
+@options.overwrite
+def cluster(
+    inputs: tuple[str, ...],
+    out: Path | None,
+    params: tuple[str, ...],
+    stop_words: Path | None,
+    cache: Path | None,
+    overwrite: bool,
+    **chosen: Any,
+) -> None:
+    """Find and name the topics in tables, documents or folders."""
+    started = time.perf_counter()
+    from gistmap.io import check_writable, read
+    from gistmap.runs import new_run, write_run
+    from gistmap.topics.fit import fit
+    from gistmap.topics.prepare import Supplies, checked
+    from gistmap.topics.settings import Settings
+
+    reading = {name: chosen.pop(name) for name in ("text", "id", "sheet", "split")}
+    settings = checked(Settings(params=_pairs(params), stop_words=_words(stop_words), **chosen))
+    out = out or _default_folder(inputs[0])
+    _check_apart(inputs, out)
+    with new_run(out, overwrite=overwrite):
+        documents = read(*inputs, **reading)
+        check_writable(documents.table, settings.format)
+        result = fit(documents, settings, Supplies(cache=cache))
+        write_run(result, out, overwrite=overwrite)
+    show_topics(result.topics)
+    show_summary(result)
+    holds = (
+        "It holds the documents' text; --no-text leaves that out." if settings.report_text else ""
+    )
+    say(f"Wrote {out} in {time.perf_counter() - started:.1f} s.")
+    say(f"Open {out / 'report.html'}. {holds}")
+
+
+def _default_folder(first: str) -> Path:
+    """In the working folder, named after the input without its suffixes or wildcards."""
+    path = Path(re.split(r"[*?]", first)[0] or ".").resolve()
+    name = path.name if path.is_dir() else re.sub(r"(\.[A-Za-z]\w{0,6}){1,2}$", "", path.name)
+    return Path(f"{'stdin' if first == '-' else name or 'texts'}-topics")
+
+
+def _check_apart(inputs: tuple[str, ...], out: Path) -> None:
+    """Not even --overwrite may replace the input."""
+    for path in (Path(each).resolve() for each in inputs):
+        inside = (
+            path.relative_to(out.resolve()).parts if path.is_relative_to(out.resolve()) else None
+        )
+        ours = (
+            "documents",
+            "topics",
+            "report",
+            "model",
+            "store",
+            "trends",
+            "groups",
+            "topics_over_time",
+        )
+        if inside is not None and (not inside or inside[0].partition(".")[0].lower() in ours):
+            raise GistmapError(f"The output would replace {path}. Choose another folder with -o.")
+
+
+def _pairs(params: tuple[str, ...]) -> dict[str, str]:
+    for param in params:
+        if "=" not in param:
+            raise GistmapError(f"--param takes NAME=VALUE, not {param!r}.")
+    return dict(param.split("=", 1) for param in params)
+
+
+def _words(path: Path | None) -> tuple[str, ...]:
+    if path is None:
+        return ()
+    from charset_normalizer import from_path
+
+    if not path.is_file():
+        raise GistmapError(f"There is no file {path}. --stop-words takes a file of words.")
+    return tuple(re.findall(r"[^\s,;\"\ufeff]+", str(from_path(path).best() or "")))

@@ -1,0 +1,63 @@
+"""Results as lines for a terminal."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+from unicodedata import east_asian_width
+
+import click
+
+from gistmap.progress import printable
+
+if TYPE_CHECKING:
+    from gistmap.topics.result import Result
+    from gistmap.topics.topic import Topic
+
+_MOST_LINES = 100
+_STATUS_WORDS = {"no_fit": "fit no topic", "empty": "empty", "unreadable": "unreadable"}
+
+
+def say(line: str = "") -> None:
+    click.echo(printable(line).rstrip())
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def show_topics(topics: Sequence["Topic"]) -> None:
+    shown = topics[:_MOST_LINES]
+    column = min(max((_width(topic.name) for topic in shown), default=0), 40)
+    say(f"{'topic':>5} {'size':>7} {'share':>6}  {'name':<{column}}  keywords")
+    for topic in shown:
+        name = topic.name + " " * (column - _width(topic.name))
+        keywords = ", ".join(topic.keywords[:4])
+        say(f"{topic.id:>5} {topic.size:>7,} {topic.share:>6.1%}  {name}  {keywords}")
+    if len(topics) > len(shown):
+        say(f"      and {counted(len(topics) - len(shown), 'smaller topic')}")
+
+
+def show_summary(result: "Result") -> None:
+    say(f"\n{counted(len(result.topics), 'topic')}; {tally(Counter(result.status))}")
+    for what, count in result.set_aside[:8]:
+        say(f"Set aside in {counted(count, 'document')}: {' '.join(what.split())[:90]}")
+    for row, why in list(result.documents.problems.items())[:5]:
+        say(f"Unreadable: {result.documents.ids[row]}: {why}")
+
+
+def tally(statuses: Counter[str]) -> str:
+    """Such as "1,200 documents: 14 fit no topic (1.2%), 3 empty (0.3%)."."""
+    kinds: Counter[str] = Counter()
+    for status, count in statuses.items():
+        kinds[status.partition(":")[0]] += count
+    total = kinds.total()
+    rest = [
+        f"{kinds[kind]:,} {words} ({kinds[kind] / total:.1%})"
+        for kind, words in _STATUS_WORDS.items()
+        if kinds[kind]
+    ]
+    return f"{counted(total, 'document')}{': ' if rest else ''}{', '.join(rest)}."
+
+
+def _width(text: Iterable[str]) -> int:
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)

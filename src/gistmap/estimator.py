@@ -1,0 +1,274 @@
+"""The library's front: a scikit-learn estimator over one result."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.exceptions import NotFittedError
+
+from gistmap import report
+from gistmap.arrays import Array
+from gistmap.errors import GistmapError
+from gistmap.io.documents import Documents, as_documents
+from gistmap.runs import new_run, open_model, open_result, write_run
+from gistmap.topics.fit import fit
+from gistmap.topics.groups import group_table
+from gistmap.topics.model import Model
+from gistmap.topics.prepare import Supplies
+from gistmap.topics.reader import CUSTOM, as_vectors
+from gistmap.topics.result import Result, topic_table
+from gistmap.topics.settings import Settings
+from gistmap.topics.topic import Topic
+from gistmap.topics.trends import trend_tables
+from gistmap.views.encoder import Encoder
+
+Place = str | os.PathLike[str]
+
+
+class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
+    """Named topics for a pile of texts.
+
+    Args:
+        n_topics: A number gives exactly that many.
+        method: Any name from `gistmap methods`; `params` holds its parameters.
+        encoder: A Hugging Face model, a folder, `"none"`, or anything with `.encode(texts)`.
+        language: A code such as `"de"`; detected if None.
+        detail: `"coarse"`, `"normal"` or `"fine"`.
+        stop_words: More words to ignore.
+        assign_all: Give texts that fit no topic the nearest one, in place of -1.
+        wikipedia: A pack from `gistmap wikipedia build`.
+        wordnet: A lexicon from `gistmap wordnet build`, in place of the shipped one.
+        date: The column that dates the documents; `date_order` is `"dmy"` or `"mdy"`.
+        groups: Columns whose values are compared.
+        cache: A folder that keeps vectors between fits.
+        random_state: The same texts and seed give the same topics, in any order.
+    """
+
+    def __init__(
+        self,
+        n_topics: int | str = "auto",
+        *,
+        method: str = "default",
+        params: Mapping[str, Any] | None = None,
+        encoder: Place | Encoder | None = "auto",
+        language: str | None = None,
+        detail: str = "normal",
+        stop_words: Iterable[str] = (),
+        assign_all: bool = False,
+        wikipedia: Place | None = None,
+        wordnet: Place | None = None,
+        date: str | None = None,
+        date_order: str | None = None,
+        groups: Sequence[str] = (),
+        cache: Place | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.n_topics = n_topics
+        self.method = method
+        self.params = params
+        self.encoder = encoder
+        self.language = language
+        self.detail = detail
+        self.stop_words = stop_words
+        self.assign_all = assign_all
+        self.wikipedia = wikipedia
+        self.wordnet = wordnet
+        self.date = date
+        self.date_order = date_order
+        self.groups = groups
+        self.cache = cache
+        self.random_state = random_state
+
+    def fit(self, texts: Any, y: Any = None, *, embeddings: Any = None) -> Self:
+        """Find the topics in a list, Series, array, iterator, DataFrame or `gistmap.read(...)`."""
+        documents = as_documents(texts)
+        return self._holding(
+            fit(documents, self._settings(), self._supplies(documents, embeddings))
+        )
+
+    def fit_predict(self, texts: Any, y: Any = None, *, embeddings: Any = None) -> Array:
+        return self.fit(texts, y, embeddings=embeddings).labels_
+
+    def fit_transform(self, texts: Any, y: Any = None, *, embeddings: Any = None) -> Array:
+        documents = as_documents(texts)
+        self.fit(documents, y, embeddings=embeddings)
+        return self.predict_proba(documents, embeddings=embeddings)
+
+    def predict(self, texts: Any, *, embeddings: Any = None) -> Array:
+        """Each text's topic id; -1 for one that is empty or fits no topic."""
+        documents = as_documents(texts)
+        verdicts, _ = self._model.predict(documents.texts, _vectors(embeddings, documents))
+        return verdicts["topic"].astype(np.int64)
+
+    def predict_proba(self, texts: Any, *, embeddings: Any = None) -> Array:
+        """Each text's weights over the topics, which sum to one. Columns follow `classes_`."""
+        documents = as_documents(texts)
+        return self._model.probabilities(documents.texts, _vectors(embeddings, documents))
+
+    def transform(self, texts: Any) -> Array:
+        """`predict_proba`, for a step inside a `Pipeline`."""
+        return self.predict_proba(texts)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        return np.array([self._model.names[topic] for topic in self.classes_], object)
+
+    @property
+    def topics_(self) -> tuple[Topic, ...]:
+        """Largest first."""
+        return self._model.topics
+
+    @property
+    def classes_(self) -> Array:
+        """The topic ids, ascending."""
+        return np.array(sorted(self._model.names), np.int64)
+
+    @property
+    def labels_(self) -> Array:
+        return self._result.labels
+
+    @property
+    def confidence_(self) -> Array:
+        return self._result.confidence
+
+    def document_table(self) -> Any:
+        """`documents.csv` as an Arrow table; `.to_pandas()` makes it a DataFrame."""
+        return self._result.document_table()
+
+    def topic_table(self) -> Any:
+        return topic_table(self.topics_)
+
+    def trend_tables(self) -> dict[str, Any]:
+        """The topics over time, if fitted with `date`."""
+        return trend_tables(self._result)
+
+    def group_table(self) -> Any:
+        """Where each group differs from the rest, if fitted with `groups`."""
+        return group_table(self._result)
+
+    def report(self, path: Place, *, text: bool = True, overwrite: bool = False) -> Path:
+        """Write the report. `text=False` leaves the documents out."""
+        report.write_report(self._result, path)
+        return Path(path)
+
+    def plot(self) -> Any:
+        """The map as a matplotlib figure; needs the extra `plot`."""
+        return report.plot(self._result)
+
+    def save(self, folder: Place, *, overwrite: bool = False) -> None:
+        """Write what `gistmap cluster` writes: tables, report, model and the documents' store."""
+        result = self._result
+        with new_run(Path(folder), overwrite=overwrite):
+            write_run(result, Path(folder), overwrite=overwrite)
+
+    @classmethod
+    def load(
+        cls,
+        folder: Place,
+        *,
+        encoder: Place | Encoder | None = None,
+        wikipedia: Place | None = None,
+    ) -> Self:
+        """Open a saved run, or its `model` folder alone, which is enough to predict.
+
+        `encoder` is your own if the run used one, or the place of an encoder that has moved.
+        """
+        path = Path(folder)
+        result = open_result(path) if (path / "store").exists() else None
+        model = result.model if result else open_model(path)
+        model = model.relocated(_text(encoder), _text(wikipedia))
+        shared = {name: getattr(model.settings, name) for name in _SAME_NAMES}
+        loaded = cls(
+            model.settings.n_topics or "auto",
+            encoder=encoder or model.settings.encoder,
+            wikipedia=model.reader.wikipedia,
+            random_state=model.settings.seed,
+            **shared,
+        )
+        loaded.model_, loaded.result_ = model, result and replace(result, model=model)
+        return loaded
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        if getattr(self, "result_", None) is None:
+            return {"text/plain": repr(self)}
+        return {"text/plain": repr(self), "text/html": report.notebook_html(self._result)}
+
+    def _repr_html_(self) -> str | None:
+        return self._repr_mimebundle_().get("text/html")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _holding(self, result: Result) -> Self:
+        self.model_, self.result_ = result.model, result
+        return self
+
+    @property
+    def _model(self) -> Model:
+        if not hasattr(self, "model_"):
+            raise NotFittedError("This GistMap is not fitted yet. Call fit(texts) first.")
+        return self.model_
+
+    @property
+    def _result(self) -> Result:
+        if self._model and self.result_ is None:
+            raise _NoDocumentsError(
+                "This model was loaded without its documents, so it can only predict. "
+                "Load the whole run's folder."
+            )
+        return self.result_
+
+    def _settings(self) -> Settings:
+        given = {name: getattr(self, name) for name in _SAME_NAMES}
+        encoder = _text(self.encoder or "none")
+        plain = {
+            "n_topics": None if self.n_topics == "auto" else self.n_topics,
+            "params": dict(self.params or {}),
+            "encoder": encoder if isinstance(encoder, str) else CUSTOM,
+            "stop_words": _several(self.stop_words),
+            "groups": _several(self.groups),
+            "assign_all": bool(self.assign_all),
+            "wikipedia": _text(self.wikipedia),
+            "wordnet": _text(self.wordnet),
+            "seed": 0 if self.random_state is None else self.random_state,
+        }
+        return Settings(**given | plain)
+
+    def _supplies(self, documents: Documents, embeddings: Any) -> Supplies:
+        encoder = _text(self.encoder or "none")
+        if not isinstance(encoder, str) and not hasattr(encoder, "encode"):
+            raise GistmapError("encoder must be a name, a folder, or have an encode(texts) method.")
+        return Supplies(
+            None if isinstance(encoder, str) else encoder,
+            _vectors(embeddings, documents),
+            Path(self.cache) if self.cache else None,
+        )
+
+
+class _NoDocumentsError(GistmapError, AttributeError):
+    """Also an `AttributeError`, so that `hasattr(model, "labels_")` answers."""
+
+
+_SAME_NAMES = (
+    "method", "params", "language", "detail", "stop_words", "assign_all", "wordnet",
+    "date", "date_order", "groups",
+)  # fmt: skip
+
+
+def _vectors(embeddings: Any, documents: Documents) -> Array | None:
+    return None if embeddings is None else as_vectors(embeddings, len(documents))
+
+
+def _text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _several(values: Iterable[str] | None) -> tuple[str, ...]:
+    if isinstance(values, str):
+        return (values,)
+    return tuple(sorted(values) if isinstance(values, set | frozenset) else values or ())

@@ -1,0 +1,199 @@
+"""From raw texts to features, the same way in fitting and in every later prediction."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+
+from gistmap.arrays import Array, Sparse, one_hot, unit_rows, with_values
+from gistmap.errors import GistmapError
+from gistmap.parallel import spans
+from gistmap.text.corpus import Corpus, tokenise
+from gistmap.text.noise import Cleaner, is_stock_answer
+from gistmap.topics.features import TERM_SPACE, Distinct, Features, as_int8
+from gistmap.views.encoder import Encoder, OnnxEncoder, load_encoder
+from gistmap.views.encoder.cache import VectorCache
+
+if TYPE_CHECKING:
+    from gistmap.knowledge.wikipedia import Pack
+
+CUSTOM = "custom"
+_LETTER = re.compile(r"[^\W\d_]")
+_ENCODE_AT_ONCE = 2048
+_SENSE_WEIGHT, _CONCEPT_WEIGHT = 0.3, 0.3
+
+
+@dataclass(frozen=True)
+class EncoderRecord:
+    """Enough to get the same vectors again."""
+
+    name: str
+    """A Hub model, a folder, or `custom` for the caller's own encoder or embeddings."""
+    revision: str | None
+    width: int
+    pieces: int
+    """How many word pieces of a text it reads."""
+
+
+@dataclass(frozen=True)
+class TermKind:
+    """One kind of term that the words of a corpus stand for."""
+
+    kind: str
+    """`word`, `sense` or `concept`."""
+    of_word: Sparse
+    """`corpus.words` by `names`."""
+    names: Sequence[str]
+
+    @cached_property
+    def hashes(self) -> Array:
+        start = crc32(self.kind.encode())
+        hashes = (crc32(name.encode("utf-8", "replace"), start) for name in self.names)
+        return (np.fromiter(hashes, np.int64, len(self.names)) % TERM_SPACE).astype(np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Reader:
+    language: str
+    stop_words: tuple[str, ...]
+    cleaner: Cleaner
+    encoder: EncoderRecord | None = None
+    senses: bool = False
+    wordnet: str | None = None
+    wikipedia: str | None = None
+    wikipedia_identity: str | None = None
+    supplied: Encoder | None = None
+    """An encoder that the caller gave. It is not saved."""
+    cache: Path | None = None
+    """Where to keep vectors. It is not saved."""
+
+    def tokenise(self, cleaned: Sequence[str]) -> Corpus:
+        return tokenise(cleaned, self.language, self.stop_words)
+
+    def distinct(self, texts: Sequence[str], embeddings: Array | None = None) -> Distinct:
+        return Distinct.among(clean(self.cleaner, texts), embeddings)
+
+    def features(self, texts: Distinct) -> Features:
+        return Features(self.terms(self.tokenise(texts.texts)), self.vectors(texts))
+
+    def terms(self, corpus: Corpus) -> Sparse:
+        parts = []
+        for kind in self.term_kinds(corpus):
+            # Summed as doubles, which makes the order of the words (and so the batch) immaterial.
+            counts = (corpus.counts.astype(np.float64) @ kind.of_word).tocsr()
+            values = np.log1p(counts.data).astype(np.float32)
+            entries = (values, kind.hashes[counts.indices], counts.indptr)
+            parts.append(sparse.csr_array(entries, shape=(len(corpus), TERM_SPACE)))
+            parts[-1].sum_duplicates()
+        return sum(parts[1:], parts[0])
+
+    def term_kinds(self, corpus: Corpus) -> Iterator[TermKind]:
+        yield TermKind("word", one_hot(corpus.stem_of_word, len(corpus.stems)), corpus.stems)
+        if self.senses:
+            from gistmap.knowledge.wordnet import load_lexicon
+            from gistmap.views.senses import word_senses
+
+            lexicon = load_lexicon(self.wordnet)
+            senses, synsets = word_senses(corpus.words, lexicon, levels=1)
+            yield TermKind("sense", _SENSE_WEIGHT * senses, [lexicon.name(s) for s in synsets])
+        if self.pack:
+            from gistmap.views.concepts import word_concepts
+
+            concepts = unit_rows(word_concepts(corpus.words, self.pack))
+            concepts = with_values(concepts, concepts.data * (concepts.data > 0.3))
+            concepts.eliminate_zeros()
+            used = np.unique(concepts.indices)
+            titles = self.pack.titles(used)
+            yield TermKind("concept", _CONCEPT_WEIGHT * concepts[:, used], titles)
+
+    @cached_property
+    def pack(self) -> "Pack | None":
+        if self.wikipedia is None:
+            return None
+        from gistmap.knowledge.wikipedia import open_pack
+
+        needs = f"These topics need the Wikipedia pack {self.wikipedia_identity}"
+        cure = "Name its place with --wikipedia PACK."
+        if not Path(self.wikipedia).exists():
+            raise GistmapError(f"{needs}, which is no longer at {self.wikipedia}. {cure}")
+        pack = open_pack(self.wikipedia)
+        if pack.identity != self.wikipedia_identity:
+            raise GistmapError(f"{needs}, but {self.wikipedia} holds {pack.identity}. {cure}")
+        return pack
+
+    def vectors(self, texts: Distinct, advance: Callable[[int], object] = int) -> Array:
+        """In int8: the caller's embeddings, or from the cache, or encoded now."""
+        if self.encoder is None:
+            return np.zeros((len(texts), 0), np.int8)
+        if texts.embeddings is not None:
+            return self._checked(texts.embeddings)
+        vectors = np.zeros((len(texts), self.encoder.width), np.int8)
+        missing = self._cache.fill(texts.keys, vectors) if self._cache else np.arange(len(texts))
+        advance(len(texts) - len(missing))
+        for span in spans(len(missing), _ENCODE_AT_ONCE):
+            rows = missing[span]
+            vectors[rows] = as_int8(self.encode([texts.texts[row] for row in rows]))
+            if self._cache:
+                self._cache.add(texts.keys[rows], vectors[rows])
+            advance(len(rows))
+        return vectors
+
+    @property
+    def can_encode(self) -> bool:
+        return self.encoder is not None and (self.encoder.name != CUSTOM or bool(self.supplied))
+
+    def encode(self, texts: list[str]) -> Array:
+        """Unit vectors."""
+        if self.encoder is None or not self.can_encode:
+            raise GistmapError(
+                "These topics were made with your own encoder or embeddings, and new texts need "
+                "the same: pass embeddings=, or load the model with encoder=."
+            )
+        encoder = self.supplied or load_encoder(self.encoder.name, revision=self.encoder.revision)
+        if isinstance(encoder, OnnxEncoder):
+            return encoder.encode(texts, self.encoder.pieces)
+        return np.asarray(unit_rows(self._checked(as_vectors(encoder.encode(texts), len(texts)))))
+
+    def _checked(self, vectors: Array) -> Array:
+        if self.encoder and vectors.shape[1] != self.encoder.width:
+            raise GistmapError(
+                f"The vectors have {vectors.shape[1]} dimensions, but these topics were made "
+                f"with {self.encoder.width}. Use the same encoder."
+            )
+        return vectors
+
+    @cached_property
+    def _cache(self) -> VectorCache | None:
+        if self.cache is None or self.encoder is None or self.encoder.name == CUSTOM:
+            return None
+        return VectorCache(self.cache, repr(self.encoder))
+
+
+def clean(cleaner: Cleaner, texts: Sequence[str]) -> list[str]:
+    """Texts without their noise; blank where no words are left, or only a stock answer."""
+    return [
+        text.strip() if _LETTER.search(text) and not is_stock_answer(text) else ""
+        for text in cleaner.clean(texts)
+    ]
+
+
+def as_vectors(embeddings: Any, rows: int) -> Array:
+    """The caller's vectors, checked."""
+    try:
+        vectors = np.asarray(embeddings, np.float32)
+    except (TypeError, ValueError):
+        vectors = np.empty(0, np.float32)
+    if vectors.ndim != 2 or len(vectors) != rows or not vectors.shape[1]:
+        raise GistmapError(
+            f"Expected a dense row of numbers for each of {rows:,} texts, but the embeddings "
+            f"have the shape {getattr(embeddings, 'shape', vectors.shape)}."
+        )
+    if not np.isfinite(vectors).all():
+        raise GistmapError("The embeddings hold NaN or infinity. Replace those rows with zeros.")
+    return vectors

@@ -1,0 +1,199 @@
+"""The stored format: JSON, NumPy arrays and Arrow tables, with a version and no pickle."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from gistmap import __version__
+from gistmap.arrays import Array, Sparse
+from gistmap.errors import GistmapError
+from gistmap.io.arrow import strings
+from gistmap.io.documents import Documents
+from gistmap.text.noise import Cleaner
+from gistmap.topics.assigner import VERDICT, Assigner
+from gistmap.topics.features import Features
+from gistmap.topics.model import Model
+from gistmap.topics.reader import EncoderRecord, Reader
+from gistmap.topics.result import Result
+from gistmap.topics.settings import Settings
+from gistmap.topics.topic import Link, Subtopic, Topic
+
+FORMAT = 1
+_ASSIGNER_ARRAYS = ("subtopics", "topics", "sizes", "terms", "centroids", "projection", "weights")
+_READER_FIELDS = ("language", "stop_words", "senses", "wordnet", "wikipedia", "wikipedia_identity")
+
+
+def save_model(model: Model, folder: Path) -> None:
+    folder.mkdir()
+    reader, assigner = model.reader, model.assigner
+    facts = {
+        "settings": asdict(model.settings),
+        "text_columns": model.text_columns,
+        "reader": {name: getattr(reader, name) for name in _READER_FIELDS},
+        "cleaner": reader.cleaner.to_json(),
+        "encoder": reader.encoder and asdict(reader.encoder),
+        "floor": assigner.floor,
+        "topics": [asdict(topic) for topic in model.topics],
+    }
+    _write_json(folder / "model.json", facts)
+    arrays = {name: getattr(assigner, name) for name in _ASSIGNER_ARRAYS}
+    arrays |= _sparse_parts("term_sums", assigner.term_sums)
+    np.savez(folder / "arrays.npz", keys=model.keys, verdicts=model.verdicts, **arrays)
+
+
+def load_model(folder: Path) -> Model:
+    with _reading(folder), np.load(folder / "arrays.npz") as arrays:
+        facts = _read_json(folder / "model.json")
+        assigner = Assigner(
+            **{name: arrays[name] for name in _ASSIGNER_ARRAYS},
+            term_sums=_sparse_from("term_sums", arrays),
+            floor=float(facts["floor"]),
+        )
+        reader = Reader(
+            **_with_tuples(facts["reader"]),
+            cleaner=Cleaner.from_json(facts["cleaner"]),
+            encoder=facts["encoder"] and EncoderRecord(**facts["encoder"]),
+        )
+        model = Model(
+            Settings(**_with_tuples(facts["settings"])),
+            reader,
+            assigner,
+            tuple(map(_topic_from, facts["topics"])),
+            arrays["keys"],
+            arrays["verdicts"],
+            tuple(facts["text_columns"]),
+        )
+        _require(model.verdicts.dtype == VERDICT and len(model.keys) == len(model.verdicts))
+        _require(assigner.term_sums.shape == (len(assigner.terms), len(assigner.subtopics)))
+        _require(set(assigner.topics.tolist()) <= {-1, *model.names})
+        return model
+
+
+def save_store(result: Result, folder: Path) -> None:
+    """What edits, updates and searches need beside the model."""
+    folder.mkdir()
+    documents = result.documents
+    facts = {
+        "notes": result.notes,
+        "set_aside": result.set_aside,
+        "problems": list(documents.problems.items()),
+        "text_columns": documents.text_columns,
+        "id_column": documents.id_column,
+        "source": documents.source,
+    }
+    _write_json(folder / "store.json", facts)
+    np.savez(
+        folder / "arrays.npz",
+        text_of_row=result.text_of_row,
+        positions=result.text_positions,
+        vectors=result.features.vectors,
+        **_sparse_parts("terms", result.features.terms),
+    )
+    table = documents.table.append_column("gistmap text", strings(documents.texts))
+    options = pa.ipc.IpcWriteOptions(compression="lz4")
+    with pa.ipc.new_file(str(folder / "documents.arrow"), table.schema, options=options) as file:
+        file.write_table(table, max_chunksize=65_536)
+
+
+def load_store(model: Model, folder: Path) -> Result:
+    with _reading(folder), np.load(folder / "arrays.npz") as arrays:
+        facts = _read_json(folder / "store.json")
+        with pa.OSFile(str(folder / "documents.arrow")) as file:
+            table = pa.ipc.open_file(file).read_all()
+        table.validate(full=True)
+        documents = Documents(
+            table.remove_column(table.num_columns - 1),
+            table.column(table.num_columns - 1).to_pylist(),
+            dict(facts["problems"]),
+            tuple(facts["text_columns"]),
+            facts["id_column"],
+            facts["source"],
+        )
+        result = Result(
+            model,
+            documents,
+            arrays["text_of_row"],
+            Features(_sparse_from("terms", arrays), arrays["vectors"]),
+            arrays["positions"],
+            tuple(facts["notes"]),
+            tuple(map(tuple, facts["set_aside"])),
+        )
+        _require(len(result.features) == len(model.keys))
+        _require(len(result.text_of_row) == len(documents))
+        return result
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    """A newer format is told apart first, since its files may be different ones."""
+    damage = (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        EOFError,
+        zipfile.BadZipFile,
+    )
+    try:
+        version = _read_json(next(folder.glob("[ms]*.json"), folder / "model.json"))["format"]
+        if version > FORMAT:
+            raise GistmapError(
+                f"{folder} was saved by a newer gistmap (format {version}; this one reads up to "
+                f"{FORMAT}). Upgrade gistmap."
+            )
+        yield
+    except GistmapError:
+        raise
+    except (*damage, pa.ArrowException) as error:
+        cause = f"{type(error).__name__}: {error}".splitlines()[0][:120]
+        raise GistmapError(
+            f"{folder} is damaged ({cause}). Restore it from a copy, or cluster again."
+        ) from error
+
+
+def _require(agree: bool) -> None:
+    if not agree:
+        raise ValueError("its files do not agree")
+
+
+def _topic_from(facts: dict[str, Any]) -> Topic:
+    nested = {
+        "subtopics": tuple(Subtopic(**_with_tuples(each)) for each in facts["subtopics"]),
+        "articles": tuple(Link(**each) for each in facts["articles"]),
+        "categories": tuple(Link(**each) for each in facts["categories"]),
+    }
+    return Topic(**_with_tuples(facts) | nested)
+
+
+def _with_tuples(facts: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in facts.items()}
+
+
+def _sparse_parts(name: str, matrix: Sparse) -> dict[str, Any]:
+    parts = ("data", "indices", "indptr", "shape")
+    return {f"{name}_{part}": getattr(matrix, part) for part in parts}
+
+
+def _sparse_from(name: str, arrays: Any) -> Sparse:
+    entries: list[Array] = [arrays[f"{name}_{part}"] for part in ("data", "indices", "indptr")]
+    matrix = sparse.csr_array(tuple(entries), shape=tuple(arrays[f"{name}_shape"].tolist()))
+    matrix.check_format()  # our kernels trust the indices
+    return matrix
+
+
+def _write_json(path: Path, facts: dict[str, Any]) -> None:
+    stamped = {"format": FORMAT, "gistmap": __version__} | facts
+    path.write_text(json.dumps(stamped, indent=1), "utf-8")
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    return dict(json.loads(path.read_text("utf-8")))
