@@ -1,0 +1,98 @@
+"""From dumps to a pack."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor
+from pathlib import Path
+
+from gistmap.arrays import Array
+from gistmap.errors import GistmapError
+from gistmap.io.atomic import atomic_file
+from gistmap.knowledge.wikipedia import MAX_ARTICLES, container
+from gistmap.knowledge.wikipedia.anchors import index_anchors
+from gistmap.knowledge.wikipedia.dump import Site, read_site
+from gistmap.knowledge.wikipedia.hierarchy import index_categories
+from gistmap.knowledge.wikipedia.pack import Pack, open_pack
+from gistmap.knowledge.wikipedia.scan import Spill, scan
+from gistmap.knowledge.wikipedia.terms import index_terms
+from gistmap.knowledge.wikipedia.titles import Redirects, choose_titles, unwanted_pages
+from gistmap.progress import log
+
+StrPath = str | os.PathLike[str]
+
+
+def build_pack(
+    dumps: StrPath | Iterable[StrPath], out: StrPath, max_articles: int = MAX_ARTICLES
+) -> Pack:
+    """Build a pack from the parts of one wiki's dump, or from folders of them.
+
+    It replaces an earlier pack at `out`, and nothing else. Large dumps are read by worker
+    processes, so a script that calls this needs an `if __name__ == "__main__":` guard.
+    """
+    if max_articles < 1:
+        raise GistmapError(f"max_articles must be at least 1, not {max_articles}.")
+    parts = _parts([dumps] if isinstance(dumps, str | os.PathLike) else dumps)
+    site = _one_site(parts)
+    # The scratch folder is beside the pack because the system's is often held in memory.
+    with (
+        atomic_file(out) as draft,
+        tempfile.TemporaryDirectory("", ".gistmap-", draft.parent) as at,
+    ):
+        if Path(out).exists() and not container.is_pack(Path(out)):
+            raise GistmapError(f"{out} exists and is not a Wikipedia pack. Choose another name.")
+        try:
+            spill = scan(parts, site, Path(at))
+        except BrokenExecutor:
+            raise GistmapError(
+                "A worker process ended early. If memory ran out, set GISTMAP_THREADS lower.\n"
+                'In a script, call build_pack under `if __name__ == "__main__":`.'
+            ) from None
+        articles, arrays = _index(spill, site, max_articles)
+        facts = {"wiki": site.name, "language": site.language, "url": site.url}
+        with draft.open("wb") as file:
+            container.write(file, facts | {"articles": articles}, arrays)
+    return open_pack(out)
+
+
+def _index(spill: Spill, site: Site, max_articles: int) -> tuple[int, dict[str, Array]]:
+    log.info("Resolving links")
+    redirects = Redirects(spill)
+    unwanted = unwanted_pages(spill, redirects)
+    titles = choose_titles(spill, redirects, unwanted, max_articles)
+    if not titles.articles:
+        raise GistmapError(
+            f"The dump of {site.name} has no articles, leaving aside redirects, disambiguation "
+            "pages, lists and stubs. Use the dump of a larger wiki."
+        )
+    arrays = container.text_arrays("titles", spill.texts(titles.keys))
+    log.info("Grouping anchor texts")
+    arrays |= index_anchors(spill, titles, redirects, site.language)
+    log.info("Arranging categories")
+    arrays |= index_categories(spill, titles, redirects, unwanted)
+    return titles.articles, arrays | index_terms(spill, titles)
+
+
+def _parts(given: Iterable[StrPath]) -> list[Path]:
+    parts: list[Path] = []
+    for path in map(Path, given):
+        if not path.is_dir():
+            parts.append(path)
+        elif any(path.glob("*.part")):
+            raise GistmapError(f"The download in {path} is unfinished. Run the download again.")
+        else:
+            parts += sorted(path.glob("[!.]*.xml*"))
+    if not parts:
+        raise GistmapError("No dump was found. Name .xml, .xml.bz2 or .xml.gz files.")
+    return list({path.resolve(): path for path in parts}.values())
+
+
+def _one_site(parts: list[Path]) -> Site:
+    first, *others = map(read_site, parts)
+    for path, site in zip(parts[1:], others, strict=True):
+        if (site.name, site.language) != (first.name, first.language):
+            raise GistmapError(
+                f"{path} is from {site.name} ({site.language}), but {parts[0]} is from "
+                f"{first.name} ({first.language}). Build one pack for each wiki."
+            )
+    return first
