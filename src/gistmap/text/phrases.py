@@ -1,0 +1,205 @@
+"""Runs of words that recur in a corpus, and how its texts usually write them."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from gistmap.arrays import Array, Sparse
+from gistmap.text.corpus import Corpus, number
+from gistmap.text.scan import UNSPACED_RUN
+from gistmap.text.tokens import normalise, word_of
+
+LONGEST = 4
+_TOKENS_IN_ALL = 300_000
+_TOKENS_AT_LEAST = 40
+_USES_READ = 40
+_SENTENCE_ENDS = frozenset('.!?:\n"“„«»([>|')
+
+
+class Openings:
+    """The first words of every text: all of a short one, and less of each in a large corpus."""
+
+    def __init__(self, corpus: Corpus, aliases: Mapping[str, str]) -> None:
+        self.corpus = corpus
+        others = np.flatnonzero(corpus.word_of_form < 0)
+        lowered = [word_of(corpus.forms[form], corpus.language) for form in others]
+        rest, places = number([aliases.get(word, word) for word in lowered])
+        self.vocabulary = corpus.words + rest
+        """The content words, then every other token."""
+        self._rest = {word: len(corpus.words) + place for place, word in enumerate(rest)}
+        self.word_of_form = corpus.word_of_form.copy()
+        self.word_of_form[others] = len(corpus.words) + places
+        limit = max(_TOKENS_AT_LEAST, _TOKENS_IN_ALL // max(len(corpus), 1))
+        lengths = np.minimum(np.diff(corpus.offsets), limit)
+        self.texts = np.repeat(np.arange(len(corpus), dtype=np.int32), lengths)
+        skipped = corpus.offsets[:-1] - (np.cumsum(lengths) - lengths)
+        self.forms = corpus.tokens[np.arange(len(self.texts)) + skipped[self.texts]]
+        self.words = self.word_of_form[self.forms]
+        self.uses = np.bincount(self.words, minlength=len(self.vocabulary))
+        self._first = np.diff(self.texts, prepend=-1) != 0
+
+    @property
+    def function_words(self) -> Collection[str]:
+        """The corpus's tokens that are not content words."""
+        return self._rest
+
+    def mark(self, function_words: Collection[str]) -> Array:
+        """A mask over `vocabulary`."""
+        marked = np.zeros(len(self.vocabulary), bool)
+        marked[[self._rest[word] for word in function_words if word in self._rest]] = True
+        return marked
+
+    def share_beside(self, before: Collection[str], after: Collection[str] = ()) -> Array:
+        """The share of each word's uses that follow one of `before` or precede one of `after`."""
+        follows = np.roll(self.mark(before)[self.words], 1) & ~self._first
+        precedes = np.roll(self.mark(after)[self.words] & ~self._first, -1)
+        beside = np.bincount(self.words[follows | precedes], minlength=len(self.vocabulary))
+        return np.asarray(beside / (self.uses + 1))
+
+    @cached_property
+    def mid_sentence(self) -> Array:
+        """Where a capital letter says something about the word."""
+        ends = self.mark([word for word in self._rest if word[-1:] in _SENTENCE_ENDS])
+        return np.asarray(~(self._first | np.roll(ends[self.words], 1)))
+
+    def usual(self, word: int) -> str:
+        """A word as the texts write it inside a sentence."""
+        if word not in self._usual:
+            forms, ends, votes = self._votes
+            span = slice(ends[word], ends[word + 1])
+            self._usual[word] = self.elect(word, dict(zip(forms[span], votes[span], strict=True)))
+        return self._usual[word]
+
+    def elect(self, word: int, votes: Mapping[int, float]) -> str:
+        """The spelling to show, given votes for forms. Headlines inflate those for capitals."""
+        plain = self.vocabulary[word]
+        tally = {plain: 0.0}
+        for form, count in votes.items():
+            spelling = self.corpus.forms[form][: len(plain)]  # without a possessive
+            if spelling.lower() == plain:
+                inner_capital = spelling[1:] != plain[1:] and not spelling.isupper()
+                weight = 3 if inner_capital else 2 if spelling == plain else 1
+                tally[spelling] = tally.get(spelling, 0) + weight * count
+        return max(tally, key=tally.__getitem__)
+
+    @cached_property
+    def _usual(self) -> dict[int, str]:
+        return {}
+
+    @cached_property
+    def _votes(self) -> tuple[list[int], list[int], list[float]]:
+        """Forms sorted by word, each word's span of them, and their votes."""
+        size = len(self.corpus.forms)
+        votes = np.bincount(self.forms[self.mid_sentence], minlength=size).astype(float)
+        # Uses that open a sentence, or lie past the openings, only settle what is left open.
+        votes += 0.01 * np.bincount(self.corpus.tokens, minlength=size)
+        order = np.argsort(self.word_of_form, kind="stable")
+        ends = np.searchsorted(self.word_of_form[order], np.arange(len(self.vocabulary) + 1))
+        return order.tolist(), ends.tolist(), votes[order].tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Phrases:
+    """Every content word of the openings, and every run of words that they use twice."""
+
+    openings: Openings
+    words: Array
+    """Each phrase's places in the vocabulary, padded with -1. Phrase `i` of one word is word `i`."""
+    counts: Sparse
+    """Texts by phrases: one where the text uses the phrase."""
+    enclosed: Array
+    """The share of each phrase's uses that one content word extends: high for "Sox"."""
+    starts: Sparse
+    """Phrases by places in `kept`."""
+    kept: Array
+    """The places in the openings of the tokens that were not left out."""
+
+    def overlap(self, first: int, second: int) -> float:
+        """The share of the rarer phrase's texts that use the other too."""
+        one, other = (self.openings.texts[self.kept[self._uses(it)]] for it in (first, second))
+        rarer, commoner = sorted((one, other), key=len)
+        nearest = np.minimum(np.searchsorted(commoner, rarer), len(commoner) - 1)
+        return float(np.mean(commoner[nearest] == rarer))
+
+    def _uses(self, phrase: int) -> Array:
+        start, end = self.starts.indptr[phrase : phrase + 2]
+        return np.asarray(self.starts.indices[start:end])
+
+    def plain(self, phrase: int) -> str:
+        """A phrase in its words' usual spellings; quicker than `written`."""
+        return join_words(
+            [self.openings.usual(it) for it in self.words[phrase].tolist() if it >= 0]
+        )
+
+    def written(self, phrase: int) -> str:
+        """A phrase with the capitals and hyphens that the texts give it."""
+        words = [word for word in self.words[phrase].tolist() if word >= 0]
+        if len(words) == 1:
+            return self.plain(phrase)
+        openings = self.openings
+        starts = self._uses(phrase)
+        places = self.kept[starts[:: 1 + len(starts) // _USES_READ, None] + np.arange(len(words))]
+        spellings = []
+        for word, column in zip(words, places.T, strict=True):
+            forms = openings.forms[column[openings.mid_sentence[column]]].tolist()
+            usual = openings.usual(word)
+            # A few headlines don't make a proper name.
+            few = len(forms) < 4 or word >= len(openings.corpus.words)
+            spellings.append(usual if few else openings.elect(word, Counter(forms)))
+        texts = openings.texts[places[:5, 0]]
+        sample = [normalise(openings.corpus.texts[text][:5000]).lower() for text in texts]
+        return join_words(spellings, sample)
+
+
+def join_words(words: Sequence[str], sample: Sequence[str] = ()) -> str:
+    """Words with spaces where their script has them, or hyphens where most of `sample` does."""
+    joined = words[0]
+    for left, right in pairwise(words):
+        pair = f"{left}-{right}".lower()
+        if 2 * sum(pair in text for text in sample) > len(sample):
+            joined += "-"
+        elif not (left.endswith("'") or UNSPACED_RUN.search(left[-1] + right[0])):
+            joined += " "
+        joined += right
+    return joined
+
+
+def find_phrases(openings: Openings, links: Collection[str], omitted: Collection[str]) -> Phrases:
+    """Phrases hold content words and `links`, and run across `omitted` tokens without them."""
+    kept = np.flatnonzero(~openings.mark(omitted)[openings.words])
+    stream, texts = openings.words[kept].astype(np.int64), openings.texts[kept]
+    size, content = len(openings.vocabulary), len(openings.corpus.words)
+    allowed = (np.arange(size) < content) | openings.mark(links)
+    places = np.flatnonzero(allowed[stream])
+    words = np.full((size, LONGEST), -1, np.int32)
+    words[:, 0] = np.arange(size)
+    uses, extended = openings.uses, np.zeros(size)
+    found = [(stream[places], places)]
+    for length in range(2, LONGEST + 1):
+        shorter, places = found[-1]
+        joins = np.flatnonzero((np.diff(places) == 1) & (np.diff(texts[places]) == 0))
+        pairs = shorter[joins] * len(words) + shorter[joins + 1]
+        distinct, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        recurs = counts > 1
+        heads, tails = np.divmod(distinct[recurs], len(words))
+        longer = words[heads]
+        longer[:, length - 1] = words[tails, length - 2]
+        for part, added in ((heads, longer[:, length - 1]), (tails, longer[:, 0])):
+            np.maximum.at(extended, part, counts[recurs] * (added < content))
+        numbers = len(words) + np.cumsum(recurs) - 1
+        found.append((numbers[which][recurs[which]], places[joins][recurs[which]]))
+        words = np.concatenate([words, longer])
+        uses = np.concatenate([uses, counts[recurs]])
+        extended = np.concatenate([extended, np.zeros(len(longer))])
+    phrases, places = (np.concatenate(column) for column in zip(*found, strict=True))
+    ones = np.ones(len(phrases), np.float32)
+    starts = sparse.csr_array((ones, (phrases, places)), shape=(len(words), len(stream)))
+    shape = (len(words), len(openings.corpus))
+    by_text = sparse.csr_array((ones, texts[starts.indices], starts.indptr.copy()), shape=shape)
+    by_text.sum_duplicates()
+    return Phrases(openings, words, by_text.sign().T.tocsr(), extended / (uses + 1), starts, kept)

@@ -1,0 +1,160 @@
+"""Whether a run of words reads as a name, judged from word classes and without a tagger."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from gistmap.text.corpus import Corpus
+from gistmap.text.phrases import Openings, Phrases, find_phrases, join_words
+from gistmap.topics.naming.word_classes import ADJECTIVE, EITHER, GERUND, NOUN, VERB, word_class
+
+OTHER = "O"
+"""Outside English, a word that is not known to be a noun."""
+
+
+@dataclass(frozen=True)
+class _Words:
+    """A language's function words, with spaces between."""
+
+    conjunctions: str
+    """The first joins two names."""
+    prepositions: str = ""
+    determiners: str = ""
+
+
+_LANGUAGES = {
+    "en": _Words("and or", "of for in on to by with from at", "a an the my your our their his its"),
+    "de": _Words("und oder", "in im für von am"),
+    "fr": _Words("et ou", "de d' du des en à au aux la l'", "le la l' les un une du des mon ma ce"),
+    "es": _Words("y o", "de del en para la", "el la los las un una del al mi su de"),
+    "it": _Words(
+        "e o", "di d' del della dei delle in da", "il lo la l' i gli le un una del mio di"
+    ),
+    "pt": _Words("e ou", "de do da dos das em no na para", "o a os as um uma do da meu minha de"),
+    "nl": _Words("en of", "van in voor op", "de het een mijn van"),
+    "zh": _Words("与"),
+    "ja": _Words("と", "の"),
+    "th": _Words("และ"),
+    "ru": _Words("и", "в на для"),
+    "pl": _Words("i", "w na do"),
+    "sv": _Words("och", "i på av"),
+    "da": _Words("og", "i på af"),
+    "no": _Words("og", "i på av"),
+    "fi": _Words("ja"),
+    "tr": _Words("ve"),
+}
+_UNLISTED = _Words("&")
+
+# English names are written like headlines: "my card hasn't been delivered" is "card not delivered".
+_AUXILIARIES = "is are was were be been being has have had got"
+_NEGATIONS = "isn't aren't wasn't weren't hasn't haven't doesn't didn't won't isnt hasnt doesnt"
+_PARTICLES = "up out off"
+_BEFORE_VERB = "to i you we they can could will would should must can't cannot don't please"
+_AFTER_VERB = "a an the my your it me them"
+_FILLER = frozenset(
+    """use uses used using need needs needed want wants wanted try trying tried think thought know
+    make makes making made take takes taking took tell told give see look looking help explain
+    understand find good best better different possible able certain specific various two three
+    new next last current way ways question questions problem problems issue issues people lot
+    time times day days week weeks month months year years today yesterday stuff kind writes wrote
+    article monday tuesday wednesday thursday friday saturday sunday""".split()
+)
+
+# Capitals are word classes. Small letters: p preposition, c conjunction, x "not", u particle,
+# s single letter or number. F is a noun that says little, and L any other such word.
+_NOUN_PHRASE = "(?:[ADGNE]s?|[AD]c(?=[AD])|s|[NEV]u)*(?:[NE]s*|[NEV]u)"
+_SHAPES = (
+    ("E", 0.75),
+    ("N*pE", 0.5),
+    ("G", 0.6),
+    (f"[DG]{_NOUN_PHRASE}", 0.92),
+    (_NOUN_PHRASE, 1.0),
+    (f"{_NOUN_PHRASE}[pc]{_NOUN_PHRASE}", 0.92),
+    (f"{_NOUN_PHRASE}x[DG]u?", 1.0),
+    (f"{_NOUN_PHRASE}[DG]", 0.88),
+    (f"V{_NOUN_PHRASE}", 0.85),
+    (f"[VGD]p{_NOUN_PHRASE}|[GV]{_NOUN_PHRASE}p{_NOUN_PHRASE}", 0.7),
+    ("[AV]+N*G", 0.85),
+    ("[AVDO]", 0.3),
+    ("O*N[NO]*(?:[pc]+[NO]+)?s?", 0.85),
+)
+
+
+class Grammar:
+    def __init__(self, corpus: Corpus) -> None:
+        self._language = corpus.language.partition("+")[0]
+        listed = _LANGUAGES.get(self._language, _UNLISTED)
+        self._conjunction = listed.conjunctions.split()[0]
+        self._links = dict.fromkeys([*listed.conjunctions.split(), "&"], "c")
+        self._links |= dict.fromkeys(listed.prepositions.split(), "p")
+        omitted, aliases = ["-"], {}
+        if self._language == "en":
+            self._links |= dict.fromkeys(_PARTICLES.split(), "u") | {"not": "x"}
+            omitted += listed.determiners.split() + _AUXILIARIES.split()
+            aliases = dict.fromkeys(_NEGATIONS.split(), "not")
+        openings = Openings(corpus, aliases)
+        signs = (
+            word for word in openings.function_words if re.fullmatch(r"[b-hj-z]|\d{1,4}", word)
+        )
+        self._links = dict.fromkeys(signs, "s") | self._links
+        self.phrases: Phrases = find_phrases(openings, self._links, omitted)
+        self._as_noun = openings.share_beside(listed.determiners.split())
+        self._as_verb = openings.share_beside(_BEFORE_VERB.split(), _AFTER_VERB.split())
+        self._closing = openings.share_beside((), set(openings.function_words) - {"-"})
+        self._has_determiners = bool(self._as_noun.any())
+        self._has_case = any(form[0].isupper() for form in corpus.forms)
+        self.tag = cache(self._tag)
+
+    def shape(self, words: list[int]) -> str:
+        """The classes of a phrase's words."""
+        return "".join([self.tag(word) for word in words if word >= 0])
+
+    def enumerate(self, names: Sequence[str]) -> str:
+        """Several names as one: "A, B and C"."""
+        comma = "、" if self._language in ("zh", "ja") else ", "
+        return join_words([comma.join(names[:-1]), self._conjunction, names[-1]])
+
+    def _tag(self, word: int) -> str:
+        openings = self.phrases.openings
+        plain = openings.vocabulary[word]
+        if word >= len(openings.corpus.words):
+            return self._links[plain]
+        if len(plain) == 1:
+            return "s"  # one Chinese character is more often part of a word than a word
+        if self._language == "en":
+            return self._english_tag(word)
+        if openings.usual(word) != plain:
+            return NOUN
+        if self._language == "de":
+            return OTHER if self._has_case else NOUN
+        return OTHER if self._has_determiners and self._as_noun[word] < 0.15 else NOUN
+
+    def _english_tag(self, word: int) -> str:
+        """The dictionary's class, unless these texts use the word otherwise."""
+        openings = self.phrases.openings
+        plain = openings.vocabulary[word]
+        listed = word_class(plain)
+        if plain in _FILLER:
+            return "F" if listed == NOUN else "L"
+        if listed == NOUN:
+            as_verb = GERUND if plain.endswith("ing") else EITHER
+            return as_verb if self._as_verb[word] > 0.5 else NOUN
+        # A capital makes a name, except of an adjective that leans on the next word: "Greek".
+        if openings.usual(word) != plain and (listed != ADJECTIVE or self._closing[word] > 0.35):
+            return NOUN
+        if listed not in (VERB, EITHER):
+            return listed
+        if self._as_noun[word] > max(self._as_verb[word], 0.15):
+            return NOUN
+        return VERB if self._as_verb[word] > 0.3 else listed
+
+
+@cache
+def fitness(shape: str) -> float:
+    """From 1 for a noun phrase down to 0 for a fragment."""
+    if "F" in shape or "L" in shape:
+        telling = any(tag.isupper() and tag not in "FL" for tag in shape)
+        return fitness(shape.replace("F", NOUN).replace("L", VERB)) * (0.8 if telling else 0.2)
+    fit = next((fit for pattern, fit in _SHAPES if re.fullmatch(pattern, shape)), 0.0)
+    return fit * (0.9 if "s" in shape else 1.0)
