@@ -32,6 +32,8 @@ _LABEL_NAMES = frozenset(
     """id name names author authors address affiliation affiliations url link email date time
     category label type status tags keywords agent user by path references""".split()  # noqa: SIM905
 )
+_KINDS_OF_ROW = frozenset("ticket issue case email mail paper customer full line".split())  # noqa: SIM905
+_NAMELESS = re.compile(r"column\d+")
 _NAME_PARTS = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 # Scripts without spaces: about two characters make a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -48,10 +50,14 @@ def count_words(cell: str) -> int:
     return unspaced + sum(1 for _ in words)
 
 
+def _name_parts(name: str) -> list[str]:
+    return [name_key(part) for part in _NAME_PARTS.findall(name)]
+
+
 def name_role(name: str) -> str | None:
     """'body', 'title' or 'label', going by a name such as `ticket.reviewText`."""
-    parts = [name_key(part) for part in _NAME_PARTS.findall(name)]
-    if not 0 < len(parts) <= 4:
+    parts = _name_parts(name)
+    if len(parts) > 4:
         return None
     for part in reversed(parts):
         for role, names in (("body", BODY_NAMES), ("title", TITLE_NAMES), ("label", _LABEL_NAMES)):
@@ -64,26 +70,31 @@ def name_role(name: str) -> str | None:
 class _Profile:
     name: str
     role: str | None
-    words: float
+    words: float = 0
     """In a filled cell, on average."""
-    filled: float
-    distinct: float
+    filled: float = 0
+    distinct: float = 0
 
     @property
     def is_prose(self) -> bool:
         return self.words >= (1 if self.role in ("body", "title") else 2.5)
 
     @property
+    def is_own(self) -> bool:
+        """Whether the name is about the row (`Ticket subject`), and not `Product title`."""
+        return set(_name_parts(self.name)) <= BODY_NAMES | TITLE_NAMES | _KINDS_OF_ROW
+
+    @property
     def score(self) -> float:
         """How much varied prose the column holds, weighted by what its name says."""
-        weight = {"body": 4, "title": 1, "label": 0.15, None: 1}[self.role]
+        weight = {"body": 6 if self.is_own else 3, "title": 1, "label": 0.15, None: 1}[self.role]
         return weight * min(self.words, 60) * math.sqrt(self.filled * self.distinct)
 
 
 def _profile(sample: pa.Table, name: str) -> _Profile:
     cells = [cell for cell in column_texts(sample, name) if cell.strip()]
     if not cells:
-        return _Profile(name, name_role(name), 0, 0, 0)
+        return _Profile(name, name_role(name))
     distinct = list(dict.fromkeys(cells))
     some = distinct[:: len(distinct) // 80 + 1]
     words = sum(map(count_words, some)) / len(some)
@@ -91,43 +102,66 @@ def _profile(sample: pa.Table, name: str) -> _Profile:
     return _Profile(name, name_role(name), words, filled, len(distinct) / len(cells))
 
 
+def _profiles(table: pa.Table) -> list[_Profile]:
+    """Of the columns that can hold words, from rows spread over the table."""
+    kinds = (is_text, pa.types.is_nested, pa.types.is_null)
+    names = [field.name for field in table.schema if any(test(field.type) for test in kinds)]
+    rows = np.linspace(0, len(table) - 1, min(len(table), SAMPLE_ROWS)).astype(int)
+    sample = take(table.select(names), rows)
+    return [_profile(sample, name) for name in names]
+
+
 def detect_text(table: pa.Table, source: str) -> tuple[str, ...]:
     """The column with the prose, after its title column if it has one; () if there is none."""
     if table.num_columns == 1:
         return tuple(table.column_names)
-    rows = np.linspace(0, len(table) - 1, min(len(table), SAMPLE_ROWS)).astype(int)
-    fields = [f for f in table.schema if is_text(f.type) or pa.types.is_nested(f.type)]
-    sample = take(table.select([field.name for field in fields]), rows) if fields else None
-    profiles = [_profile(sample, field.name) for field in fields]
-    ranked = sorted((p for p in profiles if p.score), key=lambda p: (not p.is_prose, -p.score))
-    if not ranked:
+    profiles = _profiles(table)
+    candidates = [each for each in profiles if each.is_prose]
+    if not candidates and not any(each.role == "body" and not each.filled for each in profiles):
+        # Search queries, say, are too short to count as prose.
+        candidates = [p for p in profiles if p.words and p.distinct > 0.2 and p.role != "label"]
+    if not candidates:
         return ()
-    best, *others = ranked
-    rivals = [
-        other
-        for other in others
-        if other.is_prose == best.is_prose and other.score > best.score / 1.5
-    ]
-    if best.role == "title":
-        bodies = [p for p in others if p.is_prose and (p.role == "body" or p in rivals)]
-        if len(bodies) == 1:
-            return best.name, bodies[0].name
-    if rivals := [rival for rival in rivals if rival.role != "title" or best.role == "title"]:
-        names = [profile.name for profile in (best, *rivals)]
+    body = _body(candidates, source)
+    title = _title(body, profiles)
+    return (title.name, body.name) if title else (body.name,)
+
+
+def _body(candidates: list[_Profile], source: str) -> _Profile:
+    for each in candidates:
+        if name_key(each.name) == "text":
+            return each
+    ranked = sorted(candidates, key=lambda each: -each.score)
+    close = [p for p in ranked if p.score > ranked[0].score / 1.5]
+    # A title gives way even to a body that is seldom filled, as the two are joined.
+    close = (
+        [p for p in close if p.role != "title"]
+        or [p for p in ranked if p.role == "body"][:1]
+        or close
+    )
+    if len(close) > 1:
         raise GistmapError(
-            f"{source} has several columns that could be the text: {listing(names)}. "
+            f"{source} has several columns that could be the text: "
+            f"{listing([each.name for each in close])}. "
             "Choose with --text COLUMN; give it several times to join columns."
         )
-    titles = [p for p in others if p.role == "title" and p.words >= 2 and p.distinct > 0.3]
-    titles = [p for p in titles if p.words < best.words]
-    return (titles[0].name, best.name) if titles else (best.name,)
+    return close[0]
+
+
+def _title(body: _Profile, profiles: list[_Profile]) -> _Profile | None:
+    titles = [each for each in profiles if each.role == "title" and each.is_own]
+    if _NAMELESS.fullmatch(body.name):  # Without a header, a title shows by its place and length.
+        before = profiles[: profiles.index(body)][-1:]
+        titles = [each for each in before if each.words >= 4 and each.distinct > 0.8]
+    varied = (each for each in titles if each.words >= 1.5 and each.distinct > 0.3)
+    return next((each for each in varied if each is not body), None)
 
 
 def detect_id(table: pa.Table) -> str | None:
     """A column called `id`, or a first column such as `Ticket ID`, if it tells the rows apart."""
     names = table.column_names
     name = match_name(names, "id")
-    if name is None and [part.lower() for part in _NAME_PARTS.findall(names[0])][-1:] == ["id"]:
+    if name is None and _name_parts(names[0])[-1:] == ["id"]:
         name = names[0]
     return name if name and tells_rows_apart(table, name) else None
 

@@ -4,8 +4,10 @@ Arrow's parser is fast, but lets a stray quote swallow the rows after it. So it 
 whose quoting has been checked. The others go through a strict parser, row by row.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
@@ -20,6 +22,7 @@ from gistmap.io.dialect import (
     Dialect,
     Record,
     declared_separator,
+    is_spaced,
     records,
     sniff,
     split_lines,
@@ -31,6 +34,7 @@ from gistmap.parallel import map_threads
 from gistmap.progress import log
 
 _SAMPLE_BYTES = 2**18
+_MOST_CHECKED_COLUMNS = 100
 _BATCH_ROWS = 10_000
 
 
@@ -58,8 +62,8 @@ def read_delimited(
     skipped = declaration + "".join(record.text for record in top[: header.first_row])
     parser = _Parser(dialect, header)
     yield from parser.tables(chain([first[len(skipped.encode()) :]], blocks))
-    for fault, rows in parser.mended.items():
-        log.warning("%s: %s row(s) %s. The first: %s", source, f"{rows[0]:,}", fault, rows[1])
+    for fault, (count, place) in parser.mended.items():
+        log.warning("%s: %s row(s) %s. The first is %s.", source, f"{count:,}", fault, place)
 
 
 def _starts_with_name(sample: str, expected: Sequence[str]) -> bool:
@@ -119,22 +123,67 @@ class _Parser:
         )
         as_typed = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()))
         try:
-            return block, pyarrow.csv.read_csv(pa.BufferReader(block), layout, syntax, as_typed)
+            table = pyarrow.csv.read_csv(pa.BufferReader(block), layout, syntax, as_typed)
         except pa.ArrowInvalid:  # Ragged rows.
             return block, None
+        spans_lines = np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")) > len(table)
+        return block, None if spans_lines and self._may_hide_rows(table) else table
+
+    def _may_hide_rows(self, table: pa.Table) -> bool:
+        import pyarrow.compute as pc
+
+        cells = zip(table.columns, self._rows_in_cell, strict=False)
+        return any(pc.any(pc.match_substring_regex(*pair)).as_py() for pair in cells)
+
+    @cached_property
+    def _rows_in_cell(self) -> list[str]:
+        """For each column, what its cell looks like when two stray quotes enclose whole rows."""
+        last = len(self.header.names) - 1
+        if not 0 < last < _MOST_CHECKED_COLUMNS:
+            return []
+        separator = f"\\x{ord(self.dialect.separator):02x}"
+        first = f"[^{separator}\\n]*"
+        cell = f"(?:{separator}(?:[^{separator}\\n ]{first})?)"
+        return [
+            f"^{first}{cell}{{{last - at}}}(?:\\n{first}{cell}{{{last}}})*\\n{first}{cell}{{{at}}}$"
+            for at in range(last + 1)
+        ]
 
     def _carefully(self, blocks: Iterable[bytes]) -> Iterator[pa.Table]:
         names = self.header.names
-        found = records(_lines(blocks), self.dialect)
-        rows = (self._fitted(record) for record in found if record.text.strip() or len(names) == 1)
+        rows = map(self._fitted, self._records(blocks))
         while batch := list(islice(rows, _BATCH_ROWS)):
-            yield pa.Table.from_arrays(
-                [strings(cells) for cells in zip(*batch, strict=True)], names
-            )
+            columns = [strings(cells) for cells in zip(*batch, strict=True)]
+            yield pa.Table.from_arrays(columns, names)
+
+    def _records(self, blocks: Iterable[bytes]) -> Iterator[Record]:
+        width, left_open = len(self.header.names), None
+        for record in records(_lines(blocks), self.dialect):
+            if width > 1 and len(record.cells) < 2 and not record.text.strip():
+                continue
+            if left_open and width > 1 and not self._is_whole_row(record):
+                raise Unreadable(
+                    f"{self._place(left_open)} opens a quote that does not close properly; "
+                    "check that the file is complete, and double each quote inside a cell"
+                )
+            left_open = record if record.fault == "open" else None
+            self.rows += 1
+            if "\n" in record.text.rstrip() and any(
+                map(re.match, self._rows_in_cell, record.cells)
+            ):
+                if self.dialect.separator == "\t":  # Such files are often written without quoting.
+                    yield from records(split_lines(record.text), Dialect("\t", None))
+                    continue
+                self._note(record, "hold what look like further rows between two quotes")
+            yield record
+
+    def _is_whole_row(self, record: Record) -> bool:
+        """As opposed to one more line of a text."""
+        is_prose = is_spaced(record, self.dialect.separator) and not self.dialect.padded
+        return len(record.cells) == len(self.header.names) and not is_prose
 
     def _fitted(self, record: Record) -> list[str]:
         """The record's cells, as many as the table has columns."""
-        self.rows += 1
         cells, width = record.cells, len(self.header.names)
         if len(cells) > width:
             cells = self._shortened(record, width)

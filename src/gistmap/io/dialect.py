@@ -85,7 +85,8 @@ def _loosely(line: str, dialect: Dialect) -> list[str]:
     """Take quotes as marks only where they enclose a whole cell."""
     separator, quote = re.escape(dialect.separator), dialect.quote or '"'
     inner = f"(?:(?!{separator}{quote}).)*?"
-    cell = f"{separator}(?: *{quote}({inner}){quote} *(?={separator}|$)|([^{separator}]*))"
+    end = f"(?={separator}|$)" if dialect.padded else f"(?={separator}(?! )|$)"
+    cell = f"{separator}(?: *{quote}({inner}){quote} *{end}|([^{separator}]*))"
     found = re.findall(cell, dialect.separator + line.rstrip("\r\n"))
     return [enclosed.replace(2 * quote, quote) or bare for enclosed, bare in found]
 
@@ -121,34 +122,38 @@ def _enclosed(sample: str, quote: str) -> int:
     return min(len(opening), len(closing))
 
 
-def _regularity(sample: str, dialect: Dialect, sure: bool) -> tuple[float, bool, int]:
+def _regularity(sample: str, dialect: Dialect, sure: bool) -> tuple[float, ...]:
     """How well the dialect fits, from 0 to 1, then what breaks a tie."""
-    rows = list(islice(records(split_lines(sample), dialect), SAMPLE_RECORDS))
-    rows = [row for row in rows if row.cells]
+    found = islice(records(split_lines(sample), dialect), SAMPLE_RECORDS)
+    rows = [row for row in found if row.cells]
     split = [row for row in rows if len(row.cells) > 1]
     if not split:
-        return 0, False, 0
+        return (0,)
     width = Counter(len(row.cells) for row in split).most_common(1)[0][0]
     top = next(row for row in split if len(row.cells) == width)
-    above = rows[: rows.index(top)]
-    if any(len(row.cells) == 1 and is_name(row.cells[0]) for row in above[:1]) and not any(
-        map(is_name, top.cells)
-    ):
-        return 0, False, 0  # The header of a single column, whose texts hold separators.
-    named = all(count_words(cell) <= 3 for cell in top.cells) and any(map(is_name, top.cells))
-    if named:
-        rows, split = rows[len(above) :], split[split.index(top) :]
+    is_named = _has_names(top) and rows.index(top) < 10
+    if is_named:  # Rows above a header are titles.
+        rows, split = rows[rows.index(top) :], split[split.index(top) :]
     even = sum(len(row.cells) == width and not row.fault for row in split) / len(rows)
     fit = (even + len(split) / len(rows)) / 2
     # In prose a space follows a comma, and in a table hardly ever.
-    is_spaced = sum(_is_spaced(row, dialect.separator) for row in split) > len(split) / 2
-    if dialect.separator != "\t" and not named and (sure or is_spaced):
-        fit *= even == 1 and len(rows) >= 20 and (width > 2 or not is_spaced) and not sure
-    if dialect.padded and not _is_spaced(top, dialect.separator):
+    like_prose = sum(is_spaced(row, dialect.separator) for row in split) > len(split) / 2
+    if dialect.padded and not is_spaced(top, dialect.separator):
         fit = 0
-    return fit, dialect.padded, width
+    elif len(rows[0].cells) > 1 and _has_names(rows[0]) and not (sure and like_prose):
+        fit = (1 + fit) / 2  # A clear header makes a table, however ragged.
+    elif like_prose and not is_named:
+        fit *= even == 1 and len(rows) >= 20 and width > 2
+    elif len(rows[0].cells) == 1 and _has_names(rows[0]):
+        fit *= even > 0.9  # Otherwise it heads a single column, whose texts hold separators.
+    spans_lines = any("\n" in row.text.rstrip() for row in rows)
+    return fit, dialect.padded, width, not spans_lines
 
 
-def _is_spaced(row: Record, separator: str) -> bool:
+def _has_names(row: Record) -> bool:
+    return all(count_words(cell) <= 3 for cell in row.cells) and any(map(is_name, row.cells))
+
+
+def is_spaced(row: Record, separator: str) -> bool:
     """Whether a space follows every separator of the record."""
-    return row.text.count(separator) == row.text.count(f"{separator} ")
+    return separator != "\t" and row.text.count(separator) == row.text.count(f"{separator} ")

@@ -8,6 +8,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 from typing import Any, cast
 
@@ -21,6 +22,8 @@ _BLOCKS = """p, div, section, article, main, header, blockquote, pre, table, ul,
     h1, h2, h3, h4, h5, h6"""
 _PARAGRAPH, _LINE = "\u2029", "\u2028"
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(\w[\w-]* ?[:=].*?)\n\1\n", re.DOTALL)
+_JOINED_WORD = re.compile("[\x02\ufffe]")
+"""Where PDFium has joined a word that was broken over two lines."""
 _SENTENCE_END = tuple('.!?:。！？"”')
 
 
@@ -77,8 +80,7 @@ def pdf_text(content: bytes, paragraphs: bool) -> str:
             page.close()
     if not "".join(pages).strip():
         raise Unreadable("scanned or blank PDF, with no text layer; run OCR on it")
-    # PDFium joins a word that is broken over two lines, and marks the place.
-    return re.sub("[\x02\ufffe]", "", "\f".join(pages)).replace("\r\n", "\n")
+    return _JOINED_WORD.sub("", "\f".join(pages)).replace("\r\n", "\n")
 
 
 def _with_paragraph_breaks(text: str, layer: Any) -> Iterator[str]:
@@ -89,14 +91,13 @@ def _with_paragraph_breaks(text: str, layer: Any) -> Iterator[str]:
     places = [max(character_at(layer, line.start()), 0) for line in lines]
     boxes = [layer.get_charbox(place, loose=True) for place in places]
     full = median(len(line[0]) for line in lines) if lines else 0
-    drops = [above[1] - below[1] for above, below in zip(boxes, boxes[1:], strict=False)]
-    pitch = min(
-        (d for d, box in zip(drops, boxes, strict=False) if d > (box[3] - box[1]) / 2), default=0
-    )
-    for line, drop, box in zip(lines, [*drops, 0], boxes, strict=False):
-        # A joined word makes two lines look like one.
-        rows = 1 + line[0].count("\ufffe") + line[0].count("\x02")
-        is_gap = drop > (rows + 0.35) * pitch if pitch < 2.4 * (box[3] - box[1]) else drop > 0
+    heights = [top - bottom for _, bottom, _, top in boxes]
+    drops = [above[1] - below[1] for above, below in pairwise(boxes)]
+    steps = sorted(drop for drop, height in zip(drops, heights, strict=False) if drop > height / 2)
+    pitch = steps[len(steps) // 4] if steps else 0
+    for line, drop, height in zip(lines, [*drops, 0], heights, strict=False):
+        rows = 1 + len(_JOINED_WORD.findall(line[0]))  # Each makes two lines look like one.
+        is_gap = drop > (rows + 0.35) * min(pitch, 1.8 * height)
         is_last = len(line[0]) < 0.7 * full and line[0].rstrip().endswith(_SENTENCE_END)
         yield line[0] + ("\n\n" if is_gap or is_last else "\n")
 

@@ -36,6 +36,11 @@ _NOT_READ = {
 }
 
 
+def is_named_as_document(source: Source) -> bool:
+    is_note = re.match(r"(readme|licen[cs]e)\b", source.name, re.IGNORECASE)
+    return not is_note and source.suffix in ("", "txt", *_DOCUMENTS)
+
+
 def format_of(source: Source, file: io.BufferedReader) -> str:
     """A value of `TABLES`, a document format, or "text" for whatever else might be text."""
     head, suffix = file.peek(4096)[:4096], source.suffix

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
-from gistmap.io.columns import count_words, name_role
+from gistmap.io.columns import BODY_NAMES, count_words, name_role
 from gistmap.io.tables import name_key, unique_names
 from gistmap.progress import log
 
@@ -43,7 +44,7 @@ def find_header(rows: Sequence[Row], expected: Sequence[str] = ()) -> Header:
         row, below = rows[at], [rows[later] for later in filled if later > at]
         if wanted & set(map(name_key, row)):
             return Header(unique_names(row), at, True)
-        if below and _is_title(row, below, usual, spaced=not _filled(rows[at + 1])):
+        if below and _is_title(row, rows[at + 1 :], usual):
             continue
         if _is_header(row, below):
             return Header(unique_names(row), at, True)
@@ -68,18 +69,21 @@ def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _is_title(row: Row, below: Sequence[Row], usual: float, spaced: bool) -> bool:
-    """Whether a row is too sparse to be the header of what follows."""
+def _is_title(row: Row, below: Sequence[Row], usual: float) -> bool:
+    """Whether a row stands above the table. `usual` is the number of filled cells in a row."""
+    is_comment = row[0].startswith(("# ", "```"))
     if usual > 1:
         names_the_last = len(row) >= usual and bool(row[-1].strip())  # Beside a nameless index.
-        sparse = _filled(row) == 1 or _filled(row) < usual / 2 or (spaced and len(row) < usual)
-        return sparse and not names_the_last
-    if _filled(row) > 1 or any(map(is_name, row)):
-        return False
+        set_apart = (is_comment or not _filled(below[0])) and _filled(row) < usual
+        return (_filled(row) < max(usual / 2, 2) or set_apart) and not names_the_last
     # Most rows hold one cell, so only a clear header further down marks this one as a title.
+    if any(name_key(cell) in BODY_NAMES for cell in row):
+        return False
     return any(
-        any(map(is_name, later)) and (spaced or _filled(later) > 1) and below.count(later) == 1
-        for later in below[:2]
+        any(map(is_name, later))
+        and below.count(later) == 1
+        and (is_comment or not _filled(above) or _filled(later) > _filled(row))
+        for above, later in pairwise([row, *below[:5]])
     )
 
 
@@ -109,7 +113,7 @@ def _vote(top: str, cells: Sequence[str]) -> float:
     shape, count = Counter(map(_shape, cells)).most_common(1)[0]
     if shape and count >= 0.7 * len(cells):
         if _shape(top) != shape:
-            return 2
+            return 3
         if shape == "code":  # "Q1" above codes that are longer.
             return -2 if len(top) >= min(map(len, cells)) else 1
         return -0.5 if re.fullmatch(r"(19|20)\d\d", top) else -3  # Years can name columns.
@@ -121,7 +125,7 @@ def _vote(top: str, cells: Sequence[str]) -> float:
     if typical >= 3 and words <= 2:
         return 1 if top[-1] not in ".!。！" else -0.5
     if top.endswith(("?", ":")) and not any(cell.endswith(top[-1]) for cell in cells):
-        return 1 if len(cells) >= 20 else 0.25  # A survey question above its answers.
+        return 1 if len(cells) >= 20 else -0.25  # A survey question above its answers.
     if len(set(cells)) <= len(cells) / 4:
         return 0.75  # Categories repeat, and this one does not.
-    return -1 if words >= 4 else 0.25 if words < typical or "_" in top else 0
+    return -0.5 if words >= 4 else 0.25 if words < typical or "_" in top else 0

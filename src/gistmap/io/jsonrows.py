@@ -23,7 +23,7 @@ _TOO_DEEP = f"JSON is nested over {JSON_DEPTH} levels deep, which is the limit"
 
 
 def looks_like_json(block: bytes) -> bool:
-    return re.match(rb'\s*(\[\s*)?\{\s*"|\s*\[\s*"', block) is not None
+    return re.match(rb'\s*(\[\s*)?\{\s*"|\s*\[\s*("|\[[\s"\d])', block) is not None
 
 
 def read_json(blocks: Iterator[bytes], suffix: str, alone: bool) -> Iterator[Rows]:

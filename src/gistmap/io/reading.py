@@ -10,7 +10,7 @@ from typing import Any
 from gistmap.errors import GistmapError
 from gistmap.io.columns import tells_rows_apart
 from gistmap.io.documents import PATH, Choice, Documents, from_table, is_table, source_name
-from gistmap.io.formats import TABLES, format_of
+from gistmap.io.formats import TABLES, format_of, is_named_as_document
 from gistmap.io.sources import Input, Source, reason, resolve
 from gistmap.io.splitting import UNITS, split_rows
 from gistmap.io.tables import listing, name_key
@@ -90,6 +90,8 @@ def _pieces(
             yield piece
     if not rows_out:
         raise GistmapError(f"There are no documents in {name}. Check that it is the right input.")
+    if rows_out == 1 and not split and not piece.text_columns:
+        log.info("%s is one document. For its parts, give --split paragraph or page.", name)
 
 
 def _resolved(given: Any, cleanup: ExitStack) -> Input:
@@ -131,7 +133,8 @@ def _jobs(given: Any, by_line: bool) -> list[Any]:
         return [replace(given, name=sources[0].name)] if _is_table(sources[0], by_line) else sources
     tables = [source for source in sources if source.suffix in TABLES]
     others = [source for source in sources if source.suffix not in TABLES]
-    if not tables or len(tables) < len(others):
+    # Documents often come with an index, or with a JSON file each; tables with a note or two.
+    if not tables or sum(map(is_named_as_document, others)) >= max(len(tables), 2):
         return sources
     if others:
         names = listing([source.name for source in others], 5)

@@ -25,7 +25,7 @@ def read_sheet(content: bytes, source: str, sheet: str | None, expected: Sequenc
     if content.startswith(b"PK"):
         _check_extent(zipfile.ZipFile(io.BytesIO(content)))
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
     except PasswordError:
         raise Unreadable("encrypted; save it without a password") from None
     candidates = _candidates(book, sheet, source)

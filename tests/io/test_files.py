@@ -1,0 +1,172 @@
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from email.message import EmailMessage
+from pathlib import Path
+
+import docx
+import pyarrow as pa
+import pytest
+
+from benchmarks.reading import pdf
+from gistmap import GistmapError, read
+from gistmap.io.limits import Unreadable
+from gistmap.io.worker import Workers
+
+PAGE = """<!DOCTYPE html><html><head><title>Refunds</title><style>p {}</style></head><body>
+<header>Shop</header><nav><ul class="menu"><li>Home</li></ul></nav><script>track()</script>
+<p>We re<b>fund</b> within
+  five days &amp; more.</p><ul><li>One</li><li>Two</li></ul><footer>Imprint</footer>"""
+
+
+def mail(subject, body, **options):
+    message = EmailMessage()
+    message["Subject"], message["From"] = subject, "ann@example.com"
+    message["Date"] = "Mon, 04 Mar 2024 10:00:00 +0100"
+    message.set_content(body, **options)
+    message.add_attachment("not the text", filename="log.txt")
+    return message.as_bytes()
+
+
+def by_name(documents, values):
+    return {Path(documents.ids[row]).name: value for row, value in values}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    files = {
+        "a.txt": "Le café était déjà payé.\r\nMerci.".encode("cp1252"),
+        "b.md": b"---\ntitle: 'Returns'\nlayout: post\n---\nSend it back.",
+        "c.html": PAGE.encode(),
+        "d.pdf": pdf([["The first page is about deliv-", "ery times."], ["The second page."]]),
+        "e.eml": mail("Grüße", "<p>Schöne Karte</p>", subtype="html", cte="base64"),
+        "sub/51174": b"A file without an extension",
+        ".hidden": b"skipped",
+        "old-topics/model/model.json": b"{}",
+        "old-topics/report.html": b"<html>skipped",
+    }
+    for name, content in files.items():
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "in" / name).write_bytes(content)
+    word = docx.Document()
+    word.add_paragraph("Before the table.")
+    word.add_table(1, 1).cell(0, 0).text = "In a cell."
+    word.add_paragraph("After it.")
+    word.save(tmp_path / "in" / "f.docx")
+    return tmp_path / "in"
+
+
+@pytest.mark.parametrize("way", ["folder", "zip", "pattern"])
+def test_each_format_gives_its_text(folder, way):
+    given = {
+        "folder": folder,
+        "zip": shutil.make_archive(str(folder), "zip", folder),
+        "pattern": folder / "**" / "*",
+    }
+    documents = read(given[way])
+    assert by_name(documents, enumerate(documents.texts)) == {
+        "a.txt": "Le café était déjà payé.\nMerci.",
+        "b.md": "Returns\n\nSend it back.",
+        "c.html": "Refunds\n\nWe refund within five days & more.\n\nOne\nTwo",
+        "d.pdf": "The first page is about delivery times.\fThe second page.",
+        "e.eml": "Grüße\n\nSchöne Karte",
+        "f.docx": "Before the table.\n\nIn a cell.\n\nAfter it.",
+        "51174": "A file without an extension",
+    }
+    assert len(documents) == 7
+    assert documents.column("opening")[0] == "Le café était déjà payé. Merci."
+
+
+def test_unreadable_files_are_listed_and_the_run_goes_on(folder):
+    lock = b"/Encrypt<</Filter/Standard/V 1/R 2/P -1/O(%s)/U(%s)>>/Root" % (b"o" * 32, b"u" * 32)
+    bad = {
+        "scan.pdf": (pdf([[]]), "scanned"),
+        "locked.pdf": (pdf([["secret"]]).replace(b"/Root", lock), "encrypted"),
+        "cut.pdf": (b"%PDF-1.4 and no more", "damaged"),
+        "cut.docx": (b"PK\x03\x04", "damaged"),
+        "cut.zip": (b"PK\x03\x04", "damaged"),
+        "photo.png": (b"\x89PNG\r\n\x1a\n" + bytes(99), "not text"),
+        "index.csv": (b"a,b\n1,2\n", "table"),
+    }
+    for name, (content, _) in bad.items():
+        (folder / name).write_bytes(content)
+    with (folder / "huge.txt").open("wb") as file:
+        file.truncate(65 * 2**20)
+    documents = read(folder)
+    problems = by_name(documents, documents.problems.items())
+    assert "limit of 64 MB" in problems.pop("huge.txt")
+    assert set(problems) == set(bad)
+    assert all(word in problems[name] for name, (_, word) in bad.items())
+    assert sum(map(bool, documents.texts)) == 7
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and named pipes")
+def test_loops_and_pipes_in_a_folder_do_not_hang(tmp_path):
+    (tmp_path / "a.txt").write_text("some text")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    (tmp_path / "lost").symlink_to(tmp_path / "absent")
+    os.mkfifo(tmp_path / "pipe")
+    documents = read(tmp_path)
+    assert (documents.texts, list(documents.problems)) == (["some text", "", ""], [1, 2])
+
+
+def test_a_mailbox_gives_each_message(tmp_path):
+    start = b"From ann@example.com Mon Mar  4 10:00:00 2024\n"
+    messages = [mail("Card", "From here on it fails."), mail("Refund", "Still waiting.")]
+    (tmp_path / "Inbox").write_bytes(b"".join(start + message + b"\n" for message in messages))
+    documents = read(tmp_path / "Inbox")
+    assert documents.texts == ["Card\n\nFrom here on it fails.", "Refund\n\nStill waiting."]
+    assert documents.ids[1].endswith("Inbox#message 2")
+    assert documents.column("date")[0] == "2024-03-04T10:00:00+01:00"
+
+
+def test_parts_of_a_pdf_know_their_place(tmp_path):
+    first = ["One paragraph that runs", "over a few short lines", "and then it ends."]
+    second = ["Another one that also", "runs over the line."]
+    (tmp_path / "a.pdf").write_bytes(pdf([[*first, "", *second], [], second]))
+    assert read(tmp_path / "a.pdf", split="page").column("place") == ["page 1", "page 3"]
+    parts = read(tmp_path / "a.pdf", split="paragraph")
+    assert parts.texts == ["\n".join(lines) for lines in (first, second, second)]
+    assert parts.ids[1].endswith("a.pdf#page 1, paragraph 2")
+
+
+def test_word_pages(tmp_path):
+    word = docx.Document()
+    word.add_paragraph("First page.")
+    word.add_page_break()
+    word.add_paragraph("Second page.")
+    word.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx", split="page").texts == ["First page.", "Second page."]
+
+
+def test_a_heading_stays_with_its_paragraph(tmp_path):
+    (tmp_path / "a.txt").write_text("Fees\n\nWe charge\nnothing at all.\n \nAsk us why.\n")
+    parts = read(tmp_path / "a.txt", split="paragraph")
+    assert parts.texts == ["Fees\nWe charge\nnothing at all.", "Ask us why."]
+
+
+def test_the_rows_of_a_table_can_be_split():
+    table = pa.table({"id": ["a", "b"], "text": ["First part.\n\nSecond part.", ""]})
+    parts = read(table, split="paragraph")
+    assert parts.texts == ["First part.", "Second part.", ""]
+    assert parts.ids == ["a#paragraph 1", "a#paragraph 2", "b"]
+
+
+def test_files_have_no_text_column(folder):
+    with pytest.raises(GistmapError, match="documents and not tables"):
+        read(folder, text="body")
+
+
+def test_a_script_needs_no_main_guard(folder, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text("import sys, gistmap\nprint(gistmap.read(sys.argv[1]).problems)")
+    assert subprocess.check_output([sys.executable, script, folder], text=True) == "{}\n"
+
+
+def test_a_worker_that_dies_costs_one_file():
+    with closing(Workers()) as workers:
+        with pytest.raises(Unreadable, match="crashed"):
+            workers.run(os._exit, 1)
+        assert workers.run(len, "next") == 4
