@@ -87,7 +87,8 @@ class Documents:
         parts = list(parts)
         if len(parts) < 2:
             return parts[0] if parts else as_documents([])
-        problems, start = {}, 0
+        problems: dict[int, str] = {}
+        start = 0
         for part in parts:
             problems |= {start + row: why for row, why in part.problems.items()}
             start += len(part)

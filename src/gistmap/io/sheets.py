@@ -25,12 +25,15 @@ def read_sheet(content: bytes, source: str, sheet: str | None, expected: Sequenc
     if content.startswith(b"PK"):
         _check_extent(zipfile.ZipFile(io.BytesIO(content)))
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     except PasswordError:
         raise Unreadable("encrypted; save it without a password") from None
     candidates = _candidates(book, sheet, source)
     name, cells = max(
-        ((name, book.get_sheet_by_name(name).to_python()) for name in candidates),
+        (
+            (name, book.get_sheet_by_name(name, load_merged_cells=False).to_python())
+            for name in candidates
+        ),
         key=lambda pair: sum(len(cell) for row in pair[1] for cell in row if type(cell) is str),
     )
     if others := [other for other in candidates if other != name]:

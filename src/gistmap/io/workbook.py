@@ -15,7 +15,7 @@ MAX_ROWS = 1_048_575
 MAX_COLUMNS = 16_384
 CELL_UNITS = 32_767
 """What a cell holds, in UTF-16 code units. A longer text goes on in added columns."""
-_MAX_DIGITS = 15
+_LARGEST_EXACT = 999_999_999_999_999
 _OUR_COLUMNS = 8
 
 
@@ -112,5 +112,5 @@ class _Sheet:
 
 def _is_exact_number(value: Any) -> bool:
     if isinstance(value, int):
-        return abs(value) < 10**_MAX_DIGITS
+        return abs(value) <= _LARGEST_EXACT
     return isinstance(value, float) and math.isfinite(value)
