@@ -1,0 +1,123 @@
+"""Putting the page together: markup, styles, script and data in one file."""
+
+import base64
+import hashlib
+import html
+import json
+import os
+from importlib.resources import files
+from string import Template
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gistmap.arrays import Array
+from gistmap.io.atomic import atomic_file
+from gistmap.report import packing, summary
+from gistmap.report.geography import DARK, LIGHT, Geography, survey
+from gistmap.topics.crossing import places
+from gistmap.topics.groups import compare_groups
+from gistmap.topics.trends import find_trends
+
+if TYPE_CHECKING:
+    from gistmap.topics.result import Result
+
+# Joined in this order into one scope, so a file may use at once only what those before it define.
+_SCRIPTS = """dom format data topics search state download points labels map gestures charts
+corrections documents panel overview time groups about main"""
+_STYLES = "base layout overview map panel views print"
+_STATUSES = {"ok": 0, "no_fit": 1, "empty": 2}
+_UNREADABLE = 3
+
+
+def render(result: "Result", limits: packing.Limits = packing.FILE) -> str:
+    """The report as one HTML document that needs no network."""
+    about, columns, pieces = _contents(result, limits)
+    script = "\n".join(_source(f"{name}.js") for name in _SCRIPTS.split())
+    data = [("columns", columns), *(("texts", piece) for piece in pieces)]
+    return Template(_source("page.html")).substitute(
+        title=html.escape(result.documents.source),
+        styles="\n".join(_source(f"{name}.css") for name in _STYLES.split()),
+        plain_topics=_plain_topics(result),
+        # Without "<", nothing in a string can end the element.
+        summary=json.dumps(about, separators=(",", ":")).replace("<", "\\u003c"),
+        data="\n".join(f'<script type="text/plain" class="{k}">{v}</script>' for k, v in data),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def write_report(result: "Result", path: str | os.PathLike[str]) -> None:
+    page = render(result).encode(errors="replace")
+    with atomic_file(path) as draft:
+        draft.write_bytes(page)
+
+
+def notebook_html(result: "Result") -> str:
+    """A smaller report, in a frame from which it cannot reach the notebook."""
+    page = html.escape(render(result, packing.NOTEBOOK))
+    return (
+        '<iframe title="Topic report" style="width:100%;height:720px;border:1px solid #8884" '
+        'sandbox="allow-scripts allow-forms allow-downloads allow-popups" '
+        f'srcdoc="{page}"></iframe>'
+    )
+
+
+def _contents(result: "Result", limits: packing.Limits) -> tuple[dict[str, Any], str, list[str]]:
+    geography, trends, groupings = survey(result), find_trends(result), compare_groups(result)
+    rows = packing.choose_rows(geography.topic_of_row, limits.documents)
+    texts = None
+    if result.settings.report_text:
+        texts = packing.pack_texts(result, rows, limits.text_bytes)
+    else:
+        # In input order, a point could be traced to its row.
+        rows = rows[np.lexsort((geography.topic_of_row[rows], *geography.positions[rows].T))]
+    columns = _document_columns(result, geography, rows)
+    columns |= {"row": rows + 1, "shortened": texts.shortened} if texts else {}
+    columns |= {"period": trends.periods.of_row[rows] + 1} if trends else {}
+    columns |= {f"group{at}": grouping.of_row[rows] for at, grouping in enumerate(groupings)}
+    about = summary.describe_run(result) | {
+        "topics": summary.describe_topics(result, geography),
+        "time": trends and summary.describe_trends(trends),
+        "groups": [summary.describe_grouping(grouping) for grouping in groupings],
+        "held": len(rows),
+        "columns": list(columns),
+        "text": texts
+        and {
+            "cells": texts.cell_names,
+            "kept": texts.kept_characters,
+            "shortened": int(texts.shortened.sum()),
+        },
+        "palette": {"light": LIGHT.split(), "dark": DARK.split()},
+    }
+    return about, packing.pack_columns(columns), texts.pieces if texts else []
+
+
+def _document_columns(result: "Result", geography: Geography, rows: Array) -> dict[str, Array]:
+    """Where a value can be missing, it is stored plus one."""
+    x, y = np.nan_to_num(geography.positions[rows] * 65534 + 1).T
+    return {
+        "x": x,
+        "y": y,
+        "topic": geography.topic_of_row[rows],
+        "second": places([topic.id for topic in result.topics], result.second[rows]),
+        "subtopic": result.subtopics[rows] + 1,
+        "confidence": np.rint(np.nan_to_num(result.confidence[rows]) * 1000),
+        "status": np.array([_STATUSES.get(result.status[r], _UNREADABLE) for r in rows.tolist()]),
+    }
+
+
+def _plain_topics(result: "Result") -> str:
+    """For viewers that run no script, such as the preview of a mail attachment."""
+    rows = (
+        (topic.name, f"{topic.size:,}", f"{topic.share:.1%}", ", ".join(topic.keywords[:8]))
+        for topic in result.topics
+    )
+    return "".join(
+        "<tr>" + "".join(f'<td dir="auto">{html.escape(cell)}</td>' for cell in row) + "</tr>"
+        for row in rows
+    )
+
+
+def _source(name: str) -> str:
+    return (files("gistmap.report") / "page" / name).read_text(encoding="utf-8")

@@ -1,0 +1,84 @@
+"""What the page and the figure share: where points and names go, and each topic's colour."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gistmap.arrays import Array
+from gistmap.topics.crossing import places
+
+if TYPE_CHECKING:
+    from gistmap.topics.result import Result
+
+# Every pair stays apart under simulated protanopia, deuteranopia and tritanopia, and from the
+# grey of documents without a topic, which comes last.
+LIGHT = "#3359db #e3a614 #18966f #db4a1b #8a45aa #4abceb #db63b2 #7fb255 #862a5c #1e5f30 #b5b3ad"
+DARK = "#5b83fa #f4c740 #3cb6af #f16b3d #aa73d4 #92dffd #ff9fcd #c4dd7a #c74786 #429060 #555a63"
+COLOURS = 10
+
+_GRID = 16
+_REACH = 0.05
+
+
+@dataclass(frozen=True)
+class Geography:
+    positions: Array
+    """Within the unit square, wider than high, from the corner; NaN for rows not on the map."""
+    topic_of_row: Array
+    """Places in the result's topics; one past the end for no topic."""
+    anchors: Array
+    """Where each topic's name goes; NaN for a topic without points."""
+    colours: list[int]
+
+
+def survey(result: "Result") -> Geography:
+    positions = _laid_flat(result.positions)
+    topic_of_row = places([topic.id for topic in result.topics], result.labels)
+    anchors = densest_spots(positions, topic_of_row, len(result.topics))
+    return Geography(positions, topic_of_row, anchors, _spread_colours(anchors))
+
+
+def densest_spots(positions: Array, groups: Array, count: int) -> Array:
+    """Each group's busiest spot. Its mean could fall in the gap between two islands."""
+    kept = (groups < count) & np.isfinite(positions[:, 0])
+    points, groups = positions[kept], groups[kept]
+    cells = np.minimum(points * _GRID, _GRID - 1).astype(int) @ [_GRID, 1]
+    crowds = np.bincount(groups * _GRID**2 + cells, minlength=count * _GRID**2)
+    weights = (cells == crowds.reshape(count, _GRID**2).argmax(axis=1)[groups]).astype(float)
+    spots = _weighted_means(points, groups, weights, count)
+    for _ in range(3):
+        weights = np.exp(-((points - spots[groups]) ** 2).sum(axis=1) / (2 * _REACH**2))
+        spots = _weighted_means(points, groups, weights, count)
+    return spots
+
+
+def _weighted_means(points: Array, groups: Array, weights: Array, count: int) -> Array:
+    totals = np.bincount(groups, weights, count)
+    sums = np.stack([np.bincount(groups, weights * axis, count) for axis in points.T], axis=1)
+    return np.asarray(sums / np.where(totals > 0, totals, np.nan)[:, None])
+
+
+def _laid_flat(positions: Array) -> Array:
+    """Turned so that the long side lies along the screen's, and scaled to fit."""
+    placed = np.isfinite(positions).all(axis=1)
+    flat = np.full(positions.shape, np.nan)
+    if placed.any():
+        centred = positions[placed] - positions[placed].mean(axis=0, dtype=float)
+        (across, both), (_, down) = centred.T @ centred
+        angle = np.arctan2(2 * both, across - down) / 2
+        turned = centred @ np.array(
+            [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
+        )
+        turned -= turned.min(axis=0)
+        flat[placed] = turned / max(turned.max(), 1e-9)
+    return flat
+
+
+def _spread_colours(anchors: Array) -> list[int]:
+    """Give each topic, largest first, the colour that is least present around it."""
+    spots, colours = np.nan_to_num(anchors), np.zeros(len(anchors), int)
+    for topic, spot in enumerate(spots):
+        nearness = 1 / (((spots[:topic] - spot) ** 2).sum(axis=1) + 1e-6) ** 2
+        colours[topic] = np.bincount(colours[:topic], nearness, COLOURS).argmin()
+    return list(colours.tolist())

@@ -1,0 +1,120 @@
+// Names on the map: parents from afar, then topics, then subtopics. None overlaps another.
+
+const ROOM_PER_NAME = 7000;
+const LINE_HEIGHT = 1.18;
+const ruler = el("canvas").getContext("2d");
+ruler.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
+const shapes = new Map();
+
+/** A name on one or two balanced lines, and its width at a font size of one. */
+function nameShape(name) {
+  if (shapes.has(name)) return shapes.get(name);
+  const width = (lines) => largest(lines.map((line) => ruler.measureText(line).width)) / 100;
+  const letters = [...name];
+  const short = letters.length > 48 ? `${letters.slice(0, 46).join("")}…` : name;
+  const breaks = width([short]) > 8.5 ? [...short.matchAll(/ |(?<=[、，])/g)] : [];
+  const splits = breaks.map(({ index }) => [short.slice(0, index), short.slice(index).trim()]);
+  const [lines] = [[short], ...splits].sort((first, second) => width(first) - width(second));
+  shapes.set(name, { lines, width: width(lines) });
+  return shapes.get(name);
+}
+
+/** The names that could be shown, most wanted first. `area` is the whole map's, in pixels. */
+function wantedNames(area, zoom) {
+  const count = (each) => countIn(selection.counts, each);
+  const live = topics
+    .filter((topic) => topic.at && count(topic))
+    .sort((a, b) => count(b) - count(a));
+  const [least, range] = live.length > 12 ? [11, 4.5] : [13, 5];
+  const size = (topic) =>
+    least + range * Math.sqrt(count(topic) / count(live[0])) + Math.min(zoom - 1, 2);
+  const inFocus = (topic) => !subject() || subject().parts.includes(topic.parts[0]);
+  const topicName = (topic) => ({
+    ...topic,
+    kind: inFocus(topic) ? "topic" : "faded",
+    size: size(topic),
+    open: () => showTopic(topic),
+  });
+  const roomy = (topic) =>
+    (area * topic.size) / report.total > 3 * ROOM_PER_NAME * topic.subtopics.length;
+  const divided = live.filter(
+    (topic) =>
+      !selection.filtered &&
+      inFocus(topic) &&
+      (topic === subject() || topics.length === 1 || (zoom > 1.5 && roomy(topic))),
+  );
+  const crowded = !subject() && !selection.filtered && live.length * ROOM_PER_NAME > area;
+  return [
+    ...(crowded && hasHierarchy() ? parentNames() : []),
+    ...live.filter(inFocus).map(topicName),
+    ...divided.flatMap(subtopicNames),
+    ...live.filter((topic) => !inFocus(topic)).map(topicName),
+  ].filter((each) => each.at);
+}
+
+function parentNames() {
+  const name = (parent) => ({
+    name: parent.name,
+    at: middleChild(parent)?.at,
+    kind: "parent",
+    size: 15,
+    open: () => showParent(parent),
+  });
+  return parents.filter((parent) => parent.children.length > 1).map(name);
+}
+
+/** The child that is nearest to the parent's other documents. */
+function middleChild(parent) {
+  const placed = parent.children.filter((child) => child.at);
+  const far = ({ at }) =>
+    sum(placed.map((other) => other.size * Math.hypot(at[0] - other.at[0], at[1] - other.at[1])));
+  return placed.map((child) => [far(child), child]).sort((a, b) => a[0] - b[0])[0]?.[1];
+}
+
+const subtopicNames = (topic) =>
+  topic.subtopics.map((part) => ({
+    ...part,
+    colour: topic.colour,
+    kind: "subtopic",
+    size: 12,
+    open: () => showTopic(topic, part.id),
+  }));
+
+/** Each name that finds room at or beside its spot, with its box. `avoid` lists boxes in use. */
+function placeNames(wanted, { scale, left, top, width, height }, avoid) {
+  const taken = [...avoid];
+  const fontScale = width < 520 ? 0.88 : 1;
+  const free = (box) =>
+    box.y > box.halfHeight &&
+    box.y < height - box.halfHeight &&
+    taken.every(
+      (other) =>
+        Math.abs(box.x - other.x) > box.halfWidth + other.halfWidth ||
+        Math.abs(box.y - other.y) > box.halfHeight + other.halfHeight,
+    );
+  for (const name of wanted) {
+    const [spotX, y] = [name.at[0] * scale + left, name.at[1] * scale + top];
+    if (spotX < 0 || spotX > width || y < 0 || y > height) continue;
+    const size = Math.max(name.size * fontScale, 10.5);
+    const shape = nameShape(name.name);
+    const halfWidth = (shape.width * size) / 2 + 6;
+    const halfHeight = (shape.lines.length * size * LINE_HEIGHT) / 2 + 4;
+    const x = clamp(spotX, halfWidth, width - halfWidth);
+    const boxes = [0, -1, 1].map((side) => ({
+      x,
+      y: y + side * halfHeight,
+      halfWidth,
+      halfHeight,
+    }));
+    const box = boxes.find(free);
+    if (box) taken.push({ ...name, ...box, size, lines: shape.lines });
+  }
+  return taken.slice(avoid.length);
+}
+
+function nameNode(name) {
+  const { x, y, size, lines } = name;
+  const lineY = (at) => y + (at - (lines.length - 1) / 2) * size * LINE_HEIGHT + 0.35 * size;
+  const spans = lines.map((line, at) => svg("text", { x, y: lineY(at) }, line));
+  return svg(`g.${name.kind}`, { style: `${tint(name)}; font-size: ${size}px` }, spans);
+}

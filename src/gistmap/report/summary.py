@@ -1,0 +1,127 @@
+"""What the page says of the run as a whole. Every count here is of all documents."""
+
+import shlex
+from collections import Counter
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gistmap import __version__
+from gistmap.arrays import Array
+from gistmap.report.geography import Geography, densest_spots
+from gistmap.topics.crossing import places
+from gistmap.topics.groups import Grouping
+from gistmap.topics.settings import Settings
+from gistmap.topics.trends import Trends
+
+if TYPE_CHECKING:
+    from gistmap.topics.result import Result
+
+_MOST_LISTED = 20
+_LONGEST_PASSAGE = 400
+
+
+def describe_run(result: "Result") -> dict[str, Any]:
+    with_text = result.settings.report_text
+    statuses = Counter(result.status)
+    # A reason may name a file, and a passage is part of a document.
+    reasons = [pair for pair in statuses.most_common() if pair[0].startswith("unreadable")]
+    passages = [(passage[:_LONGEST_PASSAGE], count) for passage, count in result.set_aside]
+    return {
+        "title": result.documents.source,
+        "run": result.fingerprint,
+        "total": len(result.labels),
+        "empty": statuses["empty"],
+        "unreadable": sum(count for _, count in reasons),
+        "reasons": reasons[:_MOST_LISTED] if with_text else [],
+        "setAside": len(passages),
+        "passages": passages[:_MOST_LISTED] if with_text else [],
+        "notes": result.notes,
+        "language": result.language,
+        "command": _command(result),
+        "settings": _settings(result),
+    }
+
+
+def describe_topics(result: "Result", geography: Geography) -> list[dict[str, Any]]:
+    ids = [part.id for topic in result.topics for part in topic.subtopics]
+    spots = densest_spots(geography.positions, places(ids, result.subtopics), len(ids))
+    spot_of = dict(zip(ids, _spots(spots), strict=True))
+    return [
+        {
+            "id": topic.id,
+            "name": topic.name,
+            "size": topic.size,
+            "keywords": topic.keywords,
+            "examples": topic.examples if result.settings.report_text else [],
+            "parent": topic.parent,
+            "parentName": topic.parent_name,
+            "subtopics": [vars(part) | {"at": spot_of[part.id]} for part in topic.subtopics],
+            "senses": topic.senses,
+            "articles": [asdict(link) for link in topic.articles],
+            "categories": [asdict(link) for link in topic.categories],
+            "summary": topic.summary,
+            "colour": colour,
+            "at": spot,
+        }
+        for topic, colour, spot in zip(
+            result.topics, geography.colours, _spots(geography.anchors), strict=True
+        )
+    ]
+
+
+def describe_trends(trends: Trends) -> dict[str, Any]:
+    return {
+        "unit": trends.periods.unit,
+        "starts": trends.periods.starts.astype(np.int64).tolist(),
+        "counts": trends.counts.tolist(),
+        "verdicts": trends.verdicts,
+        "early": trends.early.round(5).tolist(),
+        "late": trends.late.round(5).tolist(),
+        "peaks": trends.peaks.tolist(),
+    }
+
+
+def describe_grouping(grouping: Grouping) -> dict[str, Any]:
+    return {
+        "column": grouping.column,
+        "values": grouping.values,
+        "counts": grouping.counts.tolist(),
+        "differences": grouping.differences.tolist(),
+    }
+
+
+def _spots(anchors: Array) -> list[list[float] | None]:
+    return [None if np.isnan(spot[0]) else spot for spot in anchors.round(4).tolist()]
+
+
+def _command(result: "Result") -> str:
+    settings, documents, usual = result.settings, result.documents, Settings()
+    options = [("--text", column) for column in documents.text_columns]
+    options += [("--id", documents.id_column)] if documents.id_column else []
+    for name in ("n_topics", "method", "encoder", "language", "detail", "seed", "wordnet",
+                 "wikipedia", "date", "date_order"):  # fmt: skip
+        if (value := getattr(settings, name)) != getattr(usual, name):
+            flag = "-k" if name == "n_topics" else "--" + name.replace("_", "-")
+            options.append((flag, str(value)))
+    options += [("--group", column) for column in settings.groups]
+    options += [("--param", f"{name}={value}") for name, value in settings.params.items()]
+    words = [word for option in options for word in option]
+    words += ["--stop-words", "FILE"] * bool(settings.stop_words)
+    words += ["--assign-all"] * settings.assign_all + ["--no-text"] * (not settings.report_text)
+    return shlex.join(["gistmap", "cluster", documents.source, *words])
+
+
+def _settings(result: "Result") -> list[tuple[str, str]]:
+    settings = result.settings
+    rows = {
+        "Method": settings.method,
+        "Number of topics": str(settings.n_topics or "chosen from the documents"),
+        "Encoder": result.encoder_name or "none",
+        "Language": result.language,
+        "Stop words": ", ".join(settings.stop_words),
+        "Seed": str(settings.seed),
+        "Version": f"gistmap {__version__}",
+    }
+    return [(name, value) for name, value in rows.items() if value]
