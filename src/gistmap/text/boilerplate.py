@@ -5,6 +5,7 @@ Both repeat. But boilerplate comes on top of a message, and tells nothing about 
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +14,17 @@ from scipy import sparse
 from gistmap.arrays import Array, Sparse
 from gistmap.text.corpus import number
 from gistmap.text.language import detect, stop_words
-from gistmap.text.passages import SHINGLE, Passage, Words
-from gistmap.text.scan import UNSPACED
+from gistmap.text.passages import LONGEST_SLOT, SHINGLE, SURE_LENGTH, Passage, Words
 
 _LEAST_TEXTS = 5
 _LEAST_SHARE = 0.01
+_WIDESPREAD = 0.05
 _MOST_TRIED = 400
 _TOGETHER = 0.7
 """Wording belongs to a passage if this share of the passage's texts have it."""
 _LONG = 12
 """Words that make a passage wherever they stand; shorter ones must open or close the text."""
+_VERY_LONG = 20
 _SMALL_PRINT = re.compile(
     "confiden[tcz]|recipient|disclaim|unsubscribe|rights reserved|copyright|©|privacy|registered"
     "|do not reply|newsletter|opinions|vertraulich|geschäftsführ|datenschutz|destinata|riservat"
@@ -43,14 +45,17 @@ def find_boilerplate(texts: Sequence[str]) -> list[Found]:
     if not repeats.holds.nnz:
         return []
     judge = _Judge(repeats, stop_words(detect(texts).code))
-    return [found for found in map(judge.judge, repeats.candidates()) if found]
+    return list(filter(None, starmap(judge.judge, repeats.candidates())))
 
 
-class _Candidate(NamedTuple):
+class _Stretches(NamedTuple):
+    """The longest stretch of a passage in each of its texts."""
+
     rows: Array
-    """The texts that hold it."""
-    shingles: Array
-    """For each repeated shingle, whether it belongs."""
+    opens: Array
+    closes: Array
+    length: float
+    """The median, in words that are not numbers."""
 
 
 class _Repeats:
@@ -70,7 +75,8 @@ class _Repeats:
         self.spread = spread[kept]
         self.holds = _incidence(words.text_of[self.firsts], self.ids, (len(texts), len(kept)))
 
-    def candidates(self) -> Iterator[_Candidate]:
+    def candidates(self) -> Iterator[tuple[Array, Array]]:
+        """Masks of shingles that come together, each with the texts that hold them."""
         holders = self.holds.T.tocsr()
         tried = np.zeros(len(self.spread), bool)
         for _ in range(_MOST_TRIED):
@@ -80,7 +86,7 @@ class _Repeats:
             rows = holders.indices[holders.indptr[seed] : holders.indptr[seed + 1]]
             shingles = self.holds[rows].sum(axis=0) >= _TOGETHER * len(rows)
             tried |= shingles
-            yield _Candidate(rows, shingles)
+            yield shingles, rows
 
 
 class _Judge:
@@ -89,90 +95,98 @@ class _Judge:
     def __init__(self, repeats: _Repeats, stops: frozenset[str]) -> None:
         self.repeats = repeats
         self.words = words = repeats.words
+        self.count = len(words.offsets) - 1
         self.removed = np.zeros(len(words), bool)
-        self.spread = np.zeros(len(words))
-        np.maximum.at(self.spread, _cover(repeats.firsts), repeats.spread[repeats.ids][:, None])
-        _, firsts, self.ids = np.unique(words.hashes, return_index=True, return_inverse=True)
+        self.spread = np.zeros(len(words), np.int64)
+        """For each word, how many texts have the wording around it."""
+        spreads = np.repeat(repeats.spread[repeats.ids], SHINGLE)
+        np.maximum.at(self.spread, _cover(repeats.firsts).ravel(), spreads)
+        _, firsts, form_ids = np.unique(words.hashes, return_index=True, return_inverse=True)
         forms = words.block.strings(words.starts[firsts], words.ends[firsts])
-        self.size = np.where(words.block.kinds[words.starts] == UNSPACED, 0.5, 1)
-        worth = np.array([_worth(form, stops) for form in forms])
-        self.worth = worth[self.ids] * self.size * ~words.is_number
-        lowered, lower_of_form = number([form.lower() for form in forms])
-        self.ids = lower_of_form[self.ids]
-        self.holds = _incidence(words.text_of, self.ids, (len(words.offsets) - 1, len(lowered)))
+        self.size = np.where(words.is_unspaced, 0.5, 1) * ~words.is_number
+        self.is_capitalised = np.array([form.istitle() for form in forms])[form_ids]
+        lowered, word_of_form = number([form.lower() for form in forms])
+        self.ids = word_of_form[form_ids]
+        is_stop = np.array([it in stops or (len(it) < 2 and it.isascii()) for it in lowered])
+        self.worth = self.size * ~is_stop[self.ids] * np.where(self.is_capitalised, 0.4, 1)
+        """How much a word adds to a message. A capitalised one may be only a name."""
+        self.holds = _incidence(words.text_of, self.ids, (self.count, len(lowered)))
         self.texts_with = self.holds.sum(axis=0)
 
-    def judge(self, candidate: _Candidate) -> Found | None:
-        words, repeats, rows = self.words, self.repeats, candidate.rows
-        firsts = repeats.firsts[candidate.shingles[repeats.ids]]
+    def judge(self, shingles: Array, rows: Array) -> Found | None:
+        words, repeats = self.words, self.repeats
+        firsts = repeats.firsts[shingles[repeats.ids]]
         firsts = firsts[np.isin(words.text_of[firsts], rows)]
         firsts = firsts[~self.removed[_cover(firsts)].all(axis=1)]
+        if not len(firsts):
+            return None
         inside = np.unique(_cover(firsts))
         inside = inside[~self.removed[inside]]
-        length = self._typical(inside, self.size, rows)
-        share = len(rows) / self.holds.shape[0]
-        if length < (SHINGLE if share >= 0.05 else 7):
+        stretches = self._longest_stretches(inside)
+        if stretches.length < (SHINGLE if len(rows) >= _WIDESPREAD * self.count else SURE_LENGTH):
             return None
         passage = self._wording(firsts)
-        if not self._is_boilerplate(rows, inside, length, " ".join(passage)):
+        if not self._is_boilerplate(stretches, inside, " ".join(passage)):
             return None
         self.removed[inside] = True
         return Found(passage, len(rows))
 
-    def _is_boilerplate(self, rows: Array, inside: Array, length: float, wording: str) -> bool:
-        words = self.words
-        sizes = np.diff(words.offsets)[rows]
-        rest = np.repeat(words.offsets[rows] - sizes.cumsum() + sizes, sizes)
-        rest = np.setdiff1d(rest + np.arange(len(rest)), inside, assume_unique=True)
-        rest = rest[~self.removed[rest]]
-        texts = words.text_of[inside]
-        opens = inside[np.append(True, texts[1:] != texts[:-1])]
-        closes = inside[np.append(texts[1:] != texts[:-1], True)]
-        before = np.searchsorted(rest, opens) - np.searchsorted(
-            rest, words.offsets[np.unique(texts)]
-        )
-        after = np.searchsorted(rest, words.offsets[np.unique(texts) + 1]) - np.searchsorted(
-            rest, closes
-        )
-        # The message is the wording that is rarer than the passage: the other way round, a
-        # stock phrase would pass for the message of a subject that is often put the same way.
-        message = rest[self.spread[rest] < _TOGETHER * len(rows)]
-        worth = self._typical(message, self.worth, rows)
-        is_everywhere = len(rows) >= 0.9 * self.holds.shape[0]
-        is_last = np.median(after) <= np.median(before)
-        if length >= _LONG and is_last and _SMALL_PRINT.search(wording):
-            return bool(np.median(before) > 0)
-        if worth < (1 if is_everywhere or (is_last and length >= 2 * _LONG) else 2.5):
+    def _longest_stretches(self, inside: Array) -> _Stretches:
+        texts = self.words.text_of[inside]
+        apart = (np.diff(inside) > LONGEST_SLOT + 1) | (np.diff(texts) != 0)
+        opens, closes = np.flatnonzero(np.append(True, apart)), np.append(apart, True)
+        lengths = np.add.reduceat(self.size[inside], opens)
+        order = np.lexsort((-lengths, texts[opens]))
+        rows, best = np.unique(texts[opens][order], return_index=True)
+        longest = order[best]
+        length = float(np.median(lengths[longest]))
+        return _Stretches(rows, inside[opens][longest], inside[closes][longest], length)
+
+    def _is_boilerplate(self, found: _Stretches, inside: Array, wording: str) -> bool:
+        starts, ends = self.words.offsets[found.rows], self.words.offsets[found.rows + 1]
+        rest = np.concatenate([np.arange(*span) for span in zip(starts, ends, strict=True)])
+        rest = rest[~(np.isin(rest, inside) | self.removed[rest])]
+        before = np.searchsorted(rest, found.opens) - np.searchsorted(rest, starts)
+        after = np.searchsorted(rest, ends) - np.searchsorted(rest, found.closes)
+        is_footer = found.length >= _LONG and np.median(after) <= np.median(before) > 0
+        if is_footer and _SMALL_PRINT.search(wording):
+            return True
+        # The message is the wording that is rarer than the passage. Otherwise a stock phrase
+        # would pass for the message, and the subject that it comes with for boilerplate.
+        message = rest[self.spread[rest] < _TOGETHER * len(found.rows)]
+        worths = np.bincount(self.words.text_of[message], self.worth[message], self.count)
+        is_everywhere = len(found.rows) >= 0.9 * self.count
+        is_long_footer = is_footer and found.length >= _VERY_LONG
+        if np.median(worths[found.rows]) < (0.4 if is_long_footer else 1 if is_everywhere else 2):
             return False
-        if length < _LONG:
-            is_at_edge = np.mean(np.minimum(before, after) <= 3) >= _TOGETHER
-            if not is_at_edge or not (length >= 7 or self._is_set_off(opens, closes)):
-                return False
-        return is_everywhere or not self._foretells(rows, message)
+        if found.length < _LONG and not self._stands_apart(found, np.minimum(before, after)):
+            return False
+        # The names beside a signature would give its texts away.
+        beside = np.isin(message, inside[:, None] + np.arange(-LONGEST_SLOT, LONGEST_SLOT + 1))
+        message = message[~(beside & self.is_capitalised[message])]
+        return is_everywhere or self._likeness(found.rows, message) <= (
+            2.5 if is_long_footer else 1.5
+        )
 
-    def _typical(self, places: Array, weights: Array, rows: Array) -> float:
-        """The median over texts of the weight of their words among `places`."""
-        totals = np.bincount(self.words.text_of[places], weights[places], self.holds.shape[0])
-        return float(np.median(totals[rows]))
+    def _stands_apart(self, found: _Stretches, words_to_edge: Array) -> bool:
+        """Whether a passage opens or closes its texts and, if short, is a sentence of its own."""
+        if np.mean(words_to_edge <= LONGEST_SLOT) < _TOGETHER:
+            return False
+        starts, ends = self.words.starts[found.opens], self.words.ends[found.closes]
+        strings = self.words.block.strings
+        edges = zip(strings(starts - 3, starts), strings(ends, ends + 3), strict=True)
+        is_sentence = np.mean([all(map(_STOP.search, pair)) for pair in edges]) >= _TOGETHER
+        is_widespread = len(found.rows) >= _WIDESPREAD * self.count
+        return bool(is_sentence or (is_widespread and found.length >= SURE_LENGTH))
 
-    def _is_set_off(self, opens: Array, closes: Array) -> bool:
-        """Whether a passage is a sentence or a line of its own."""
-        words = self.words
-        starts, ends = words.starts[opens], words.ends[closes]
-        edges = words.block.strings(starts - 3, starts), words.block.strings(ends, ends + 3)
-        set_off = [all(map(_STOP.search, pair)) for pair in zip(*edges, strict=True)]
-        return bool(np.mean(set_off) >= _TOGETHER)
-
-    def _foretells(self, rows: Array, message: Array) -> bool:
-        """Whether much of the texts' message is in words that other texts seldom have."""
-        others = self.holds.shape[0] - len(rows)
-        here = self.holds[rows].sum(axis=0)
-        elsewhere = (self.texts_with - here + 0.5) / others
-        telling = (here >= max(3, 0.05 * len(rows))) & (here / len(rows) >= 4 * elsewhere)
-        # Capitalised words are left out, as the names in a signature would tell.
-        worth = self.worth[message]
-        told = worth[telling[self.ids[message]] & (worth >= 0.5)]
-        return bool(told.sum() >= 0.15 * worth.sum())
+    def _likeness(self, rows: Array, message: Array) -> float:
+        """How many times as often these texts share their words with each other as with others."""
+        ids = self.ids[message]
+        here = self.holds[rows].sum(axis=0)[ids]
+        weights = self.worth[message] * np.log(self.count / self.texts_with[ids]) ** 2
+        among_them = weights @ (here - 1) / max(len(rows) - 1, 1)
+        with_others = weights @ (self.texts_with[ids] - here) / (self.count - len(rows))
+        return float(among_them / max(with_others, 1e-9))
 
     def _wording(self, firsts: Array) -> Passage:
         """The passage as the text with the most of it has it."""
@@ -181,13 +195,6 @@ class _Judge:
         opens, closes = words.spans(firsts[texts == np.bincount(texts).argmax()])
         pieces = words.block.strings(words.starts[opens], words.ends[closes])
         return tuple(dict.fromkeys(" ".join(piece.split()) for piece in pieces))
-
-
-def _worth(form: str, stops: frozenset[str]) -> float:
-    """How much a word adds to a message. A capitalised one may be only a name."""
-    if form.lower() in stops or (len(form) == 1 and form.isascii()):
-        return 0
-    return 0.4 if form.istitle() else 1
 
 
 def _cover(firsts: Array) -> Array:

@@ -87,7 +87,9 @@ def stem(words: Sequence[str], language: str) -> list[str]:
     A word of a mixed corpus may be in any of its languages, so it passes through each stemmer.
     """
     names = (language_name(code).lower() for code in language.split("+"))
-    stemmers = [Stemmer.Stemmer(name, 0) for name in names if name in Stemmer.algorithms()]
+    known = sorted(set(names) & set(Stemmer.algorithms()), key=lambda it: (it != "english", it))
+    # English goes first, as its stemmer mostly leaves other languages' endings alone.
+    stemmers = [Stemmer.Stemmer(name, 0) for name in known]
     stems: list[str] = stemmers[0].stemWords(words) if stemmers else list(words)
     for stemmer in stemmers[1:]:
         # Unchecked, several stemmers would wear unrelated words down to the same few letters.
@@ -123,11 +125,11 @@ def _is_plain_english(excerpts: list[str]) -> bool:
         ours = len(words & english_words)
         theirs = len(words & all_words) - ours
         signs = ours + len(_ENGLISH_SPELLING.findall(text))
-        if theirs > max(ours, 1) and 2 * theirs > signs or not (text.isascii() or ours > theirs):
+        if (theirs > max(ours, 1) and 2 * theirs > signs) or not (text.isascii() or ours > theirs):
             foreign += 1
         elif signs >= len(words) / 6:
             english += 1
-    return english >= 0.7 * len(excerpts) and foreign <= 0.05 * len(excerpts)
+    return english >= 0.7 * len(excerpts) and foreign <= 0.07 * len(excerpts)
 
 
 def _shares(excerpts: list[str]) -> dict[str, float]:
@@ -145,12 +147,13 @@ def _shares(excerpts: list[str]) -> dict[str, float]:
     sizes = np.array([[len(text.encode(errors="replace"))] for text in excerpts])
     likelihoods = np.exp((scores - scores.max(axis=1, keepdims=True)) / np.sqrt(sizes))
     # Names and technical terms in plain letters resemble any language; most often it is English.
-    is_ascii = np.array([text.isascii() for text in excerpts])
-    likelihoods[is_ascii, codes.index("en")] *= 2
-    shares = np.full(len(codes), 1 / len(codes))
+    prior = np.zeros(len(codes))
+    prior[codes.index("en")] = 3 * np.mean([text.isascii() for text in excerpts])
+    likelihoods *= 1 + prior / 3
+    shares = np.ones(len(codes)) + prior
     for _ in range(50):
         chances = likelihoods * shares + 1e-30
-        shares = (chances / chances.sum(axis=1, keepdims=True)).mean(axis=0)
+        shares = (chances / chances.sum(axis=1, keepdims=True)).sum(axis=0) + prior
     votes = np.bincount(chances.argmax(axis=1), minlength=len(codes))
     order = np.argsort(-votes, kind="stable")
     # One or two odd texts don't make a language.

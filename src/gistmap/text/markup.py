@@ -9,16 +9,18 @@ _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS})\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][\w:-]*(?:\s[^<>]*)?/?>|<[!?][^<>]*>", re.IGNORECASE)
 _SIGN_OF_HTML = re.compile(r"<(?:/[a-z][\w:-]*>|br ?/?>|p>\S|[a-z]+ [\w-]+=[\"'])", re.IGNORECASE)
 _UNSHOWN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL
+    r"<!--.*?(?:(-->)|\Z)|<(?:script|style)\b.*?(?:(</s(?:cript|tyle)>)|\Z)",
+    re.IGNORECASE | re.DOTALL,
 )
 _BULLETIN_CODE = re.compile(r"\[/?(?:b|i|u|url|img|quote|code|color|size)(?:=[^][]*)?]", re.I)
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
 # Some exports lose the ampersand: "it #39;s".
 _BROKEN_ENTITY = re.compile(r" (#\d{2,4};|quot;)")
 
-# These two start with a fixed string, which `re` finds many times faster than a class.
+# These start with a fixed string, which `re` finds many times faster than a class.
 _LINK_END = r"[^\s<>\"()\[\]\u2e80-\uffef]*(?<![.,;:!?'])"
 _AFTER_SCHEME = re.compile(rf"://{_LINK_END}")
+_DOMAIN_AND_PATH = re.compile(rf"\.(?:com|org|ly|co|io)/{_LINK_END}")
 _WWW = re.compile(rf"www\.(?<!\wwww\.)\w{_LINK_END}")
 _MAIL_DOMAIN = re.compile(r"@(?<=[\w.+-]@)[a-z0-9-]+(?:\.[a-z0-9-]+)+", re.IGNORECASE)
 _MAILBOX = string.ascii_letters + string.digits + "._%+-"
@@ -42,6 +44,8 @@ def strip_markup(text: str) -> str:
 def strip_links(text: str) -> str:
     if "://" in text:
         text = _cut(text, _AFTER_SCHEME, string.ascii_letters)
+    if "/" in text:
+        text = _cut(text, _DOMAIN_AND_PATH, _MAILBOX)
     return _WWW.sub(" ", text) if "www." in text else text
 
 
@@ -55,7 +59,11 @@ def _cut(text: str, ending: re.Pattern[str], beginning: str) -> str:
     return " ".join([*(part.rstrip(beginning) for part in parts), last])
 
 
+def _hide_if_closed(element: re.Match[str]) -> str:
+    return " " if element.lastindex else element[0]
+
+
 def _strip_tags(text: str) -> str:
     if "<" not in text or not _SIGN_OF_HTML.search(text):
         return text
-    return _TAG.sub(" ", _BLOCK_TAG.sub("\n", _UNSHOWN.sub(" ", text)))
+    return _TAG.sub(" ", _BLOCK_TAG.sub("\n", _UNSHOWN.sub(_hide_if_closed, text)))

@@ -8,10 +8,13 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
+
 from gistmap.errors import GistmapError
 from gistmap.text import mail
 from gistmap.text.boilerplate import find_boilerplate
 from gistmap.text.corpus import tokenise
+from gistmap.text.language import stop_words
 from gistmap.text.markup import strip_addresses, strip_links, strip_markup
 from gistmap.text.passages import Passage, strip_passages
 from gistmap.text.sample import sample
@@ -22,7 +25,7 @@ _SAMPLE_SIZE = 2000
 _SAMPLE_CHARACTERS = 1_000_000
 _LEAST_SAMPLE = 200
 _READ_AT_EACH_END = 10_000
-_LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class SetAside:
     what: str
     """A repeated passage as it was written, or a kind of noise such as "links"."""
     count: int
-    """The texts that hold it; an estimate if there are more than were sampled."""
+    """The different texts that hold it; an estimate if there are more than were sampled."""
     is_passage: bool
 
 
@@ -48,14 +51,15 @@ class Cleaner:
     @classmethod
     def learn(cls, texts: Sequence[str]) -> "Cleaner":
         """Find what to ignore from a sample of the distinct texts, whatever their order."""
-        read = _bounded(sample(texts, _SAMPLE_SIZE))
+        distinct = {text for text in texts if text.strip()}
+        read = _bounded(sample(distinct, _SAMPLE_SIZE))
         noise: Counter[str] = Counter()
         messages = [_take_apart(text, noise) for text in read]
-        keeps_quotes = _quotes_share_subject(messages)
+        keeps_quotes = _quotes_tell_subject(messages)
         if keeps_quotes:
-            noise["quotation marks and attributions in replies"] = noise.pop("quoted replies")
+            noise["the marks and attributions of quoted replies"] = noise.pop("quoted replies")
         found = find_boilerplate([_put_together(it, keeps_quotes) for it in messages])
-        scale = sum(1 for text in texts if text and not text.isspace()) / max(len(read), 1)
+        scale = len(distinct) / max(len(read), 1)
         set_aside = [
             SetAside(" … ".join(it.passage), round(it.texts * scale), True) for it in found
         ]
@@ -132,24 +136,29 @@ def _take_apart(text: str, noise: Counter[str]) -> tuple[str, str]:
     for what, is_there in (
         ("markup", plain != text),
         ("mail headers", message.has_headers),
-        ("greetings and signatures", message.has_signature),
+        ("greetings and signatures", message.has_courtesies),
         ("quoted replies", quoted),
     ):
         if is_there:
             noise[what] += 1
-    return mail.strip_reply_prefix(own), quoted
+    return own, quoted
 
 
 def _put_together(message: tuple[str, str], keeps_quotes: bool) -> str:
     own, quoted = message
-    # A message that was only forwarded is all there is to go by.
-    if quoted and (keeps_quotes or len(_LETTER.findall(own[:400])) < 8):
+    if quoted and (keeps_quotes or _says_little(own)):
         return f"{own.strip()}\n{quoted.strip()}".strip()
     return own.strip()
 
 
-def _quotes_share_subject(messages: Sequence[tuple[str, str]]) -> bool:
-    """Whether replies have far more words in common with what they quote than with other quotes.
+def _says_little(text: str) -> bool:
+    """Above a forwarded message, "FYI" or "any news?" leaves only that message to go by."""
+    words = _WORD.findall(text[:500].lower())
+    return sum(len(word.encode()) for word in words if word not in stop_words("en")) < 12
+
+
+def _quotes_tell_subject(messages: Sequence[tuple[str, str]]) -> bool:
+    """Whether replies tend to have more in common with what they quote than with other quotes.
 
     In a discussion they do, and the quotation says what "I agree" is about. Where people
     answer a notification to ask about something else, they don't.
@@ -157,8 +166,12 @@ def _quotes_share_subject(messages: Sequence[tuple[str, str]]) -> bool:
     replies = [message for message in messages if message[1]][:200]
     if not replies:
         return False
+    own, quoted = (
+        {" ".join(_WORD.findall(it[:200])) for it in side} for side in zip(*replies, strict=True)
+    )
+    if 3 * len(own) < len(quoted):
+        return True  # The same few covering notes, above different messages.
     counts = tokenise([part[:1000] for reply in replies for part in reply]).counts.sign()
-    rarity = 1 / counts.sum(axis=0).clip(min=1)
+    rarity = np.log(counts.shape[0] / counts.sum(axis=0))
     shared = (counts[::2].multiply(rarity) @ counts[1::2].T).toarray()
-    with_own = shared.diagonal().mean()
-    return bool(with_own > 3 * (shared.sum() - shared.trace()) / max(shared.size - len(replies), 1))
+    return bool(np.sign(shared.diagonal()[:, None] - shared).mean() > 0.2)

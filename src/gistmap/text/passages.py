@@ -15,9 +15,9 @@ from gistmap.parallel import map_threads
 from gistmap.text.scan import DIGIT, UNSPACED, Block, batches, join
 
 SHINGLE = 4
-_SURE_LENGTH = 7
+SURE_LENGTH = 7
 """So many words of a passage in a row are that passage, even where the rest of it is missing."""
-_LONGEST_SLOT = 3
+LONGEST_SLOT = 3
 _CLOSING_MARKS = ".,:;!?)]*-。，！？： "
 
 Passage = tuple[str, ...]
@@ -32,6 +32,7 @@ class Words:
         self.starts, self.ends = block.runs(block.kinds >= DIGIT, alone=block.kinds == UNSPACED)
         self.offsets = np.searchsorted(self.starts, block.borders)
         self.text_of = np.repeat(np.arange(len(texts)), np.diff(self.offsets))
+        self.is_unspaced = block.kinds[self.starts] == UNSPACED
         self.is_number = block.kinds[self.ends - 1] == DIGIT
         self.hashes = np.where(self.is_number, np.uint64(1), block.hashes(self.starts, self.ends))
 
@@ -76,7 +77,7 @@ def _index(passages: Sequence[Passage]) -> _Shingles:
     words = Words([piece for passage in passages for piece in passage])
     passage_of = np.repeat(np.arange(len(passages)), list(map(len, passages)))[words.text_of]
     firsts, hashes = words.shingles()
-    sure = _SURE_LENGTH * np.where(words.block.kinds[words.starts[firsts]] == UNSPACED, 2, 1)
+    sure = SURE_LENGTH * np.where(words.is_unspaced[firsts], 2, 1)
     least_words = np.minimum(np.bincount(passage_of)[passage_of[firsts]], sure)
     order = np.lexsort((least_words, hashes))
     return _Shingles(hashes[order], least_words[order])
@@ -99,7 +100,7 @@ def _strip_batch(texts: list[str], shingles: _Shingles) -> list[str]:
 def _bridge_slots(words: Words, opens: Array, closes: Array) -> tuple[Array, Array]:
     """Join stretches that only a name or a number keeps apart."""
     same_text = words.text_of[opens[1:]] == words.text_of[closes[:-1]]
-    bridged = same_text & (opens[1:] - closes[:-1] <= _LONGEST_SLOT + 1)
+    bridged = same_text & (opens[1:] - closes[:-1] <= LONGEST_SLOT + 1)
     near = np.flatnonzero(bridged)
     gaps = words.block.strings(words.ends[closes[near]], words.starts[opens[near + 1]])
     bridged[near] = [_is_slot(gap) for gap in gaps]
@@ -107,15 +108,17 @@ def _bridge_slots(words: Words, opens: Array, closes: Array) -> tuple[Array, Arr
 
 
 def _is_slot(gap: str) -> bool:
-    """A short message between an opening and a footer is none: it is a sentence of its own."""
-    is_sentence = gap.lstrip(" ")[:1] in ".:!?\n。：" and gap.rstrip(" ")[-1:] in ".!?\n。"
-    return not is_sentence and not any(word[0].islower() for word in gap.split())
+    """A short message between an opening and a footer is none: it is set off from them."""
+    first, last = gap.lstrip(" ")[:1], gap.rstrip(" ")[-1:]
+    is_message = first in ":：" or (first in ".!?\n。" and last in ".!?\n。")
+    return not is_message and not any(word[0].islower() for word in gap.split())
 
 
 def _cut(texts: list[str], words: Words, opens: Array, closes: Array) -> list[str]:
     rows = words.text_of[opens]
-    removed = np.bincount(rows, closes - opens + 1, len(texts))
-    has_more = (removed < np.diff(words.offsets))[rows]
+    words_before = np.append(0, np.cumsum(~words.is_number))
+    removed = np.bincount(rows, words_before[closes + 1] - words_before[opens], len(texts))
+    has_more = (removed < np.diff(words_before[words.offsets]))[rows]
     rows, opens, closes = rows[has_more], opens[has_more], closes[has_more]
     origins = words.block.borders[rows] + 1
     cuts: dict[int, list[int]] = {}

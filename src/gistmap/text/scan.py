@@ -22,7 +22,7 @@ UNSPACED_RUN = re.compile(
 _UNSEEN, SPACE, NEWLINE, SYMBOL, DIGIT, LETTER, UNSPACED = range(7)
 _kind_of_code = np.zeros(0x110000, np.uint8)
 
-_BLOCK_SIZE = 1 << 19
+_BLOCK_SIZE = 1 << 20
 _BASE = 0x9E3779B97F4A7C15
 MARGIN = 4
 """How far a rule may look beyond a character of a text without leaving the block."""

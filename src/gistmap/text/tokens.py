@@ -38,7 +38,7 @@ class Tokens(NamedTuple):
 
 def split_tokens(texts: Sequence[str], language: str) -> Tokens:
     """Words, runs of punctuation and single line breaks."""
-    joined = _segment(join([normalise(text) for text in texts]))
+    joined = join(_segment([normalise(text) for text in texts]))
     if not _ELIDING_LANGUAGES.isdisjoint(language.split("+")):
         joined = _ELISION.sub(rf"\1{_ELIDED}", joined)
     block = Block(joined)
@@ -61,7 +61,7 @@ def normalise(text: str) -> str:
 
 def word_of(form: str, language: str) -> str:
     """A token in lower case, without a possessive or optional marks."""
-    if language.startswith("tr"):
+    if language == "tr":
         # Turkish has a dotless i, and sets the endings of names off with an apostrophe.
         form = form.replace("I", "ı").partition("'")[0]
     word = form.lower()
@@ -72,23 +72,24 @@ def word_of(form: str, language: str) -> str:
 
 def is_content(word: str) -> bool:
     """Whether a word can say what a text is about, if it is no stop word."""
+    if word.isalpha() and word.isascii():
+        return 1 < len(word) <= 40
     if len(word) < 2:
         return _HAN.match(word) is not None
-    if word.isascii() and word.isalpha():
-        return len(word) <= 40
     is_word = word[0].isalnum() or word[1].isalpha()
     return is_word and len(word) <= 40 and word[-1] != "'" and not _NOT_CONTENT.fullmatch(word)
 
 
-def _segment(text: str) -> str:
+def _segment(texts: list[str]) -> list[str]:
     """Put spaces between the words of scripts that have none."""
-    parts = [text] if text.isascii() else UNSPACED_RUN.split(text)
-    if len(parts) > 1:
-        from icu4py.breakers import WordBreaker
+    runs = [run for text in texts if not text.isascii() for run in UNSPACED_RUN.findall(text)]
+    if not runs:
+        return texts
+    from icu4py.breakers import WordBreaker
 
-        # ICU picks its dictionary by script, and reads each line on its own.
-        parts[1::2] = " ".join(WordBreaker("\n".join(parts[1::2]), "en")).split("\n")
-    return " ".join(parts)
+    # ICU picks its dictionary by script, and reads each line on its own.
+    spaced = iter(" ".join(WordBreaker("\n".join(runs), "en")).split("\n"))
+    return [UNSPACED_RUN.sub(lambda _: f" {next(spaced)} ", text) for text in texts]
 
 
 def _symbols_inside_words(block: Block) -> Array:
