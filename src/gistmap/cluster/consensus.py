@@ -11,8 +11,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, group_sums, one_hot, renumber, row_norms, scale_rows
-from gistmap.parallel import map_threads, spans
+from gistmap.arrays import Array, Sparse, one_hot, renumber, scale_rows
+from gistmap.cluster.labels import best_clusters
+from gistmap.parallel import map_threads
 
 _MAX_ROUNDS = 30
 
@@ -44,29 +45,6 @@ def consensus(runs: Sequence[Array], weights: Sequence[float], k: int) -> Array:
     return max(results, key=lambda result: result[0])[1]
 
 
-class Agreement:
-    """Pearson's correlation, over pairs of rows, between sharing a cluster and cosine."""
-
-    def __init__(self, rows: Sparse) -> None:
-        """`rows` have unit length, or are zero and take no part."""
-        self._live = row_norms(rows) > 0
-        self._rows = rows[self._live].astype(np.float64)
-        count = self._rows.shape[0]
-        self._pairs = count * (count - 1.0)
-        self._cosines = float(np.square(self._rows.sum(axis=0)).sum()) - count
-        self._squared_cosines = _gram_square_sum(rows) - count
-
-    def __call__(self, labels: Array) -> float:
-        labels = labels[self._live]
-        together = float(np.square(np.bincount(labels), dtype=np.float64).sum()) - len(labels)
-        within = float(np.square(group_sums(self._rows, labels).data).sum()) - len(labels)
-        cosine_spread = self._pairs * self._squared_cosines - self._cosines**2
-        spreads = cosine_spread * together * (self._pairs - together)
-        if spreads <= 0:
-            return 0.0
-        return float((self._pairs * within - self._cosines * together) / np.sqrt(spreads))
-
-
 def _settle(together: CoAssociation, labels: Array, k: int) -> tuple[float, Array]:
     """The sum of cosines and the labels that batch updates reach from `labels`."""
     scales = 1 / together.lengths
@@ -76,19 +54,11 @@ def _settle(together: CoAssociation, labels: Array, k: int) -> tuple[float, Arra
         dots = together.dots(scale_rows(one_hot(labels, k), scales))
         lengths = np.sqrt(np.bincount(labels, dots[rows, labels] * scales, k))
         dots /= np.maximum(lengths, 1e-12)
-        before, labels = labels, dots.argmax(axis=1)
-        fits = dots[rows, labels] * scales
-        fill_empty(labels, fits, k)
+        dots *= scales[:, None]
+        before, labels = labels, best_clusters(dots)
         if np.array_equal(before, labels):
             break
     return float(lengths.sum()), labels
-
-
-def fill_empty(labels: Array, fits: Array, k: int) -> None:
-    """Give each empty cluster the worst-fitting row that is not alone in its own."""
-    for empty in np.flatnonzero(np.bincount(labels, minlength=k) == 0):
-        spare = np.bincount(labels)[labels] > 1
-        labels[np.where(spare, fits, np.inf).argmin()] = empty
 
 
 def _squared_lengths(runs: Sequence[Array], weights: Sequence[float]) -> Array:
@@ -99,13 +69,3 @@ def _squared_lengths(runs: Sequence[Array], weights: Sequence[float]) -> Array:
         orders = 1 if first == second else 2
         total += orders * weights[first] * weights[second] * np.bincount(cells)[cells]
     return total
-
-
-def _gram_square_sum(rows: Sparse) -> float:
-    """The sum of all squared cosines, as ‖XᵀX‖², a block of features at a time."""
-    features = rows.T.tocsr()
-
-    def block(span: slice) -> float:
-        return float(np.square((features[span] @ rows).data, dtype=np.float64).sum())
-
-    return sum(map_threads(block, spans(features.shape[0], 256)))

@@ -8,7 +8,7 @@ cluster it started, and stops far short of this.
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Matrix, Sparse, group_sums, kernel, row_norms, unit_rows
+from gistmap.arrays import Array, Matrix, Sparse, kernel, row_norms, unit_rows
 from gistmap.parallel import map_threads
 
 _MAX_PASSES = 30
@@ -51,12 +51,6 @@ def bisecting_kmeans(matrix: Matrix, k: int, seed: int = 0, trials: int = 5) -> 
         rows = np.flatnonzero(labels == np.bincount(labels).argmax())
         labels[rows[spherical_kmeans(matrix[rows], 2, seed + new, trials) == 1]] = new
     return labels
-
-
-def centroids(matrix: Matrix, labels: Array, k: int) -> Array:
-    """Each cluster's direction, from rows of unit length; rows labelled -1 are left out."""
-    sums = group_sums(matrix, labels, k)
-    return np.asarray(unit_rows(sums.toarray() if sparse.issparse(sums) else sums))
 
 
 def _unit_sparse(matrix: Matrix) -> Sparse:

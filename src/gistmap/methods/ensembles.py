@@ -1,15 +1,22 @@
 """Fodeh's ensembles: cluster many random samples of features, then take a weighted consensus."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gistmap.arrays import Array, Sparse
-from gistmap.methods.recipe import Method
-from gistmap.parallel import map_threads
-from gistmap.views.words import tfidf
+from gistmap.cluster.consensus import consensus
+from gistmap.knowledge.wordnet import load_lexicon
+from gistmap.methods.classic import FODEH
+from gistmap.methods.features import nouns_of, senses_of
+from gistmap.methods.limits import check_choice, check_range
+from gistmap.methods.recipe import Job, Method
+from gistmap.views.relations import cohesive
+from gistmap.views.senses import Senses
+from gistmap.views.weighting import binary, weigh
+
+MOST_RUNS = 200
 
 
 class View(NamedTuple):
@@ -23,40 +30,70 @@ class View(NamedTuple):
     """Each feature's chance of being in a run. Without it, a run draws half of them or more."""
 
 
-def ensemble(views: Sequence[View | tuple[Sparse, float, int]], k: int, seed: int) -> Array:
-    """The consensus of every view's runs, each weighted by its view's coefficient and its fit."""
-    from gistmap.cluster.consensus import consensus
+Views = Sequence[View | tuple[Sparse, float, int]]
 
+
+def ensemble(views: Views, k: int, seed: int) -> Array:
+    """The consensus of every view's runs, each weighted by its view's coefficient and its fit."""
     return consensus(*ensemble_runs(views, k, seed), k)
 
 
-def ensemble_runs(
-    views: Sequence[View | tuple[Sparse, float, int]], k: int, seed: int
-) -> tuple[list[Array], list[float]]:
+def ensemble_runs(views: Views, k: int, seed: int) -> tuple[list[Array], list[float]]:
     """The members' labels and weights."""
-    from gistmap.cluster.consensus import Agreement
+    from gistmap.cluster.subspaces import subspace_runs
 
     runs, weights = [], []
     for place, view in enumerate(View(*view) for view in views):
-        rows = tfidf(view.counts, sublinear=True)
-        agreement = Agreement(rows)
-        randoms = np.random.default_rng([seed, place]).spawn(view.runs)
-        for labels in map_threads(partial(_run, rows, view.chances, k), randoms):
-            runs.append(labels)
-            weights.append(view.coefficient * max(agreement(labels), 0))
+        random = np.random.default_rng([seed, place])
+        rows = weigh(view.counts, "log-tfidf")
+        labels, fits = subspace_runs(rows, k, view.runs, random, view.chances)
+        runs += labels
+        weights += [view.coefficient * fit for fit in fits]
     return runs, weights
 
 
-def _run(rows: Sparse, chances: Array | None, k: int, random: np.random.Generator) -> Array:
-    from gistmap.cluster.spherical import spherical_kmeans
-
-    count = rows.shape[1]
-    if chances is None:
-        half = (count + 1) // 2
-        kept = random.permutation(count) < random.integers(half, max(count, half + 1))
-    else:
-        kept = random.random(count) < chances
-    return spherical_kmeans(rows[:, kept], k, int(random.integers(2**31)), starts=1)
+def of_nouns(job: Job, *, runs: int = 30) -> Array:
+    check_range(1, MOST_RUNS, runs=runs)
+    return ensemble([View(nouns_of(job).counts, 1, runs)], job.k, job.seed)
 
 
-METHODS: tuple[Method, ...] = ()
+def of_senses(job: Job, *, runs: int = 30, sampling: str = "uniform", candidates: int = 3) -> Array:
+    check_range(1, MOST_RUNS, runs=runs)
+    senses = senses_of(job, candidates)
+    view = View(binary(senses.counts), 1, runs, _chances(job, senses, sampling))
+    return ensemble([view], job.k, job.seed)
+
+
+def of_both(
+    job: Job, *, runs: int = 30, alpha: float = 0.2, sampling: str = "uniform", candidates: int = 3
+) -> Array:
+    """Each view supplies half of the runs; `alpha` is the senses' share of the weight.
+
+    The dissertation gives 0.8 to the senses, yet finds the nouns the better view, so we read the
+    0.8 as theirs.
+    """
+    check_range(2, MOST_RUNS, runs=runs)
+    check_range(0, 1, alpha=alpha)
+    senses = senses_of(job, candidates)
+    views = [
+        View(senses.nouns.counts, 1 - alpha, runs - runs // 2),
+        View(binary(senses.counts), alpha, runs // 2, _chances(job, senses, sampling)),
+    ]
+    return ensemble(views, job.k, job.seed)
+
+
+def _chances(job: Job, senses: Senses, sampling: str) -> Array | None:
+    check_choice(("uniform", "cohesion"), sampling=sampling)
+    if sampling == "uniform":
+        return None
+    return np.where(cohesive(senses.synsets, load_lexicon(job.wordnet)), 0.7, 0.2)
+
+
+METHODS: tuple[Method, ...] = tuple(
+    Method(name, summary, FODEH, recipe, needs_english=True)
+    for name, summary, recipe in (
+        ("ens-noun", "Weighted consensus of k-means runs on samples of nouns", of_nouns),
+        ("ens-sense", "Weighted consensus of k-means runs on samples of senses", of_senses),
+        ("ens-both", "Weighted consensus of runs on nouns and runs on senses", of_both),
+    )
+)

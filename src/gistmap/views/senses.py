@@ -47,6 +47,14 @@ class Senses:
         counts.sum_duplicates()
         return counts
 
+    def take(self, texts: Array) -> "Senses":
+        """Those of some texts alone."""
+        counts = self.nouns.counts
+        entries = with_values(counts, np.arange(counts.nnz))[texts].data
+        kept, used = used_columns(counts[texts])
+        nouns = Nouns(kept, self.nouns.lemmas[used])
+        return Senses(nouns, self.candidates[used], self.scores[entries])
+
     @cached_property
     def _compacted(self) -> tuple[Array, Array]:
         return compact(self.candidates[self.nouns.counts.indices, self.ranks])
@@ -66,7 +74,7 @@ def disambiguate(nouns: Nouns, lexicon: Lexicon, candidates: int = 3) -> Senses:
 
 def with_hypernyms(senses: Senses, lexicon: Lexicon, levels: int) -> tuple[Sparse, Array]:
     """Texts by synsets, where a sense also counts for its ancestors; and those synsets."""
-    ancestors, synsets = _used_columns(lexicon.ancestors(senses.synsets, levels))
+    ancestors, synsets = used_columns(lexicon.ancestors(senses.synsets, levels))
     return senses.counts @ ancestors, synsets
 
 
@@ -78,15 +86,12 @@ def word_senses(
     A noun has 1 for its commonest sense and `decay ** steps` for hypernyms up to `levels` above.
     """
     places, senses = compact(lexicon.first_senses(word_lemmas(words, lexicon))[:, 0])
-    ancestors, synsets = _used_columns(lexicon.ancestors(senses, levels, decay))
+    ancestors, synsets = used_columns(lexicon.ancestors(senses, levels, decay))
     return one_hot(places, len(senses)) @ ancestors, synsets
 
 
-def binary(counts: Sparse) -> Sparse:
-    return with_values(counts, np.ones(counts.nnz, np.float32))
-
-
-def _used_columns(matrix: Sparse) -> tuple[Sparse, Array]:
+def used_columns(matrix: Sparse) -> tuple[Sparse, Array]:
+    """The matrix without its empty columns, and the places of the others."""
     columns, used = compact(matrix.indices)
     shape = (matrix.shape[0], len(used))
     return sparse.csr_array((matrix.data, columns, matrix.indptr), shape), used

@@ -52,34 +52,35 @@ def _taxonomy(lexicon: Lexicon) -> Taxonomy:
 
 
 @kernel
-def _mark(taxonomy: Taxonomy, synset: int, marks: Array, on: bool) -> None:
-    offsets, lineage, distances, _ = taxonomy
-    for place in range(offsets[synset], offsets[synset + 1]):
-        marks[lineage[place]] = distances[place] if on else _UNMARKED
-
-
-@kernel
-def _similarity(taxonomy: Taxonomy, marks: Array, synset: int) -> float:
+def _similarities(taxonomy: Taxonomy, marks: Array, synset: int, others: Array) -> Array:
+    """Of one synset to many. `marks` is scratch space, all unmarked before and after."""
     offsets, lineage, distances, depths = taxonomy
-    if marks[synset] == 0:
-        return 1.0
-    for place in range(offsets[synset], offsets[synset + 1]):
-        shared = lineage[place]
-        if marks[shared] != _UNMARKED:
-            both = 2.0 * depths[shared]
-            return float(both / (both + marks[shared] + distances[place]))
-    return 0.0
+    own = slice(offsets[synset], offsets[synset + 1])
+    marks[lineage[own]] = distances[own]
+    similarities = np.zeros(len(others), np.float32)
+    for at, other in enumerate(others):
+        for place in range(offsets[other], offsets[other + 1]):
+            shared = lineage[place]
+            if marks[shared] != _UNMARKED:
+                both = 2.0 * depths[shared]
+                similarities[at] = both / (both + marks[shared] + distances[place])
+                break
+        if other == synset:
+            similarities[at] = 1
+    marks[lineage[own]] = _UNMARKED
+    return similarities
 
 
 @kernel
 def _pair_similarities(taxonomy: Taxonomy, first: Array, second: Array) -> Array:
     marks = np.full(len(taxonomy[3]), _UNMARKED, np.uint8)
     similarities = np.empty(len(first), np.float32)
-    for pair in range(len(first)):
-        if pair == 0 or first[pair] != first[pair - 1]:
-            _mark(taxonomy, first[max(pair - 1, 0)], marks, False)
-            _mark(taxonomy, first[pair], marks, True)
-        similarities[pair] = _similarity(taxonomy, marks, second[pair])
+    start = 0
+    for end in range(1, len(first) + 1):
+        if end == len(first) or first[end] != first[start]:
+            others = second[start:end]
+            similarities[start:end] = _similarities(taxonomy, marks, first[start], others)
+            start = end
     return similarities
 
 
@@ -92,27 +93,29 @@ def _score_nouns(
     nouns: Array,
     scores: Array,
 ) -> None:
-    """Works sense by sense, so that its similarity to a noun is computed once for all texts."""
+    """Works noun by noun, so that two nouns are compared once however many texts they share."""
     text_offsets, columns = by_text
     noun_offsets, entries, texts = by_noun
     marks = np.full(len(taxonomy[3]), _UNMARKED, np.uint8)
-    known = np.empty(len(candidates), np.float32)
+    met_by = np.full(len(candidates), -1)
+    owners, synsets = np.empty(candidates.size, np.int32), np.empty(candidates.size, np.int32)
+    closest = np.zeros(len(candidates), np.float32)
     for noun in nouns:
-        for rank, sense in enumerate(candidates[noun]):
-            if sense < 0:
-                break
-            _mark(taxonomy, sense, marks, True)
-            known[:] = -1
-            known[noun] = 0
+        met_by[noun], closest[noun], met = noun, 0, 0
+        for text in texts[noun_offsets[noun] : noun_offsets[noun + 1]]:
+            for other in columns[text_offsets[text] : text_offsets[text + 1]]:
+                if met_by[other] != noun:
+                    met_by[other] = noun
+                    for rank in range(candidates.shape[1]):
+                        owners[met], synsets[met] = other, candidates[other, rank]
+                        met += candidates[other, rank] >= 0
+        for rank, sense in enumerate(candidates[noun][candidates[noun] >= 0]):
+            similarities = _similarities(taxonomy, marks, sense, synsets[:met])
+            closest[owners[:met]] = 0
+            for at in range(met):
+                closest[owners[at]] = max(closest[owners[at]], similarities[at])
             for place in range(noun_offsets[noun], noun_offsets[noun + 1]):
                 total = 0.0
                 for entry in range(text_offsets[texts[place]], text_offsets[texts[place] + 1]):
-                    other = columns[entry]
-                    if known[other] < 0:
-                        for theirs in range(candidates.shape[1]):
-                            if candidates[other, theirs] >= 0:
-                                similarity = _similarity(taxonomy, marks, candidates[other, theirs])
-                                known[other] = max(known[other], similarity)
-                    total += known[other]
+                    total += closest[columns[entry]]
                 scores[entries[place], rank] = total
-            _mark(taxonomy, sense, marks, False)

@@ -1,0 +1,82 @@
+"""`gistmap evaluate`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gistmap.cli import options
+from gistmap.cli.cluster import _pairs
+from gistmap.cli.show import say
+from gistmap.errors import GistmapError
+
+_option = click.option
+
+
+@click.command()
+@options.inputs
+@_option("--label", metavar="COL", help="Column of known classes; `folder` for files in folders.")
+@_option("--method", "methods", metavar="NAME", multiple=True, help="Repeat to compare several.")
+@_option("--param", "params", metavar="NAME=VALUE", multiple=True, help="For methods that have it.")
+@_option(
+    "--view",
+    "views",
+    metavar="NAME",
+    multiple=True,
+    help="Compare words, nouns, senses, hypernyms, concepts, categories or encoder.",
+)
+@_option("-k", "n_topics", metavar="N|auto", help="Topics.  [default: as many as classes]")
+@_option("--seeds", type=int, default=3, metavar="N", help="Runs of each method.  [default: 3]")
+@options.reading
+@_option("--encoder", metavar="NAME|FOLDER|none", default="auto", help="For the default method.")
+@_option("--wikipedia", metavar="PACK", help="For the Wikipedia methods and views.")
+@_option("--wordnet", metavar="FILE", help="Use another WordNet lexicon.")
+@_option("--language", metavar="CODE", help="Such as de, or en+fr.  [default: detected]")
+@_option("--assign-all", is_flag=True, help="Give misfits their nearest topic.")
+@_option("--confusion", type=options.PATH, metavar="FILE", help="Draw it, as .png, .svg or .pdf.")
+@_option("-o", "--output", "out", type=options.PATH, metavar="FILE", help="Save each run's scores.")
+@options.overwrite
+def evaluate(
+    inputs: tuple[str, ...],
+    label: str | None,
+    params: tuple[str, ...],
+    n_topics: str | None,
+    confusion: Path | None,
+    out: Path | None,
+    overwrite: bool,
+    **chosen: Any,
+) -> None:
+    """Compare methods against known classes or, without them, by coherence and stability."""
+    from gistmap import evaluation
+    from gistmap.evaluation.plots import check_plottable
+    from gistmap.io import check_writable, read, write_table
+
+    for path in filter(None, (confusion, out)):
+        _check_free(path, inputs, overwrite)
+    if confusion:
+        if label is None:
+            raise GistmapError("--confusion needs known classes. Name their column with --label.")
+        check_plottable(confusion)
+    documents = read(
+        *inputs, **{name: chosen.pop(name) for name in ("text", "id", "sheet", "split")}
+    )
+    if out:
+        check_writable(documents.table.slice(0, 0), out.suffix)
+    k = int(n_topics) if n_topics and n_topics.isdecimal() else n_topics
+    found = evaluation.evaluate(documents, label, n_topics=k, params=_pairs(params), **chosen)
+    say(str(found))
+    if out:
+        write_table(found.table(), out)
+        say(f"Wrote {out}.")
+    if confusion:
+        found.plot_confusion(confusion)
+        say(f"Wrote {confusion}.")
+
+
+def _check_free(path: Path, inputs: tuple[str, ...], overwrite: bool) -> None:
+    if not path.exists():
+        return
+    if any(Path(each).exists() and path.samefile(each) for each in inputs):
+        raise GistmapError(f"{path} is an input. Choose another name for the output.")
+    if not overwrite:
+        raise GistmapError(f"{path} exists. Choose another name, or give --overwrite.")

@@ -1,0 +1,87 @@
+"""The views that an evaluation can compare, by name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from gistmap.arrays import Matrix, Sparse, unit_rows
+from gistmap.errors import GistmapError
+from gistmap.io.documents import Documents
+from gistmap.knowledge.wordnet import load_lexicon
+from gistmap.methods.table import find_method
+from gistmap.text.noise import Cleaner
+from gistmap.topics.features import Distinct
+from gistmap.topics.prepare import Supplies, make_reader
+from gistmap.topics.reader import Reader, clean
+from gistmap.topics.settings import Settings
+from gistmap.views.nouns import count_nouns
+from gistmap.views.senses import Senses, disambiguate, used_columns, with_hypernyms
+from gistmap.views.weighting import weigh
+
+_ENGLISH = ("nouns", "senses", "hypernyms")
+_WIKIPEDIA = ("concepts", "categories")
+VIEWS = ("words", *_ENGLISH, *_WIKIPEDIA, "encoder")
+
+
+class Views:
+    """The distinct texts of some documents, read as a fit reads them."""
+
+    def __init__(self, documents: Documents, settings: Settings) -> None:
+        self._settings = replace(settings, method="default", params={})
+        self._cleaner = Cleaner.learn(documents.texts)
+        self.texts = Distinct.among(clean(self._cleaner, documents.texts))
+        if not len(self.texts):
+            raise GistmapError(
+                "None of the documents holds any words. Name the column with --text."
+            )
+        self._reader = self._reader_with("none")
+        self.corpus = self._reader.tokenise(self.texts.texts)
+
+    def check(self, names: Sequence[str]) -> None:
+        for name in names:
+            if name not in VIEWS:
+                raise GistmapError(f"There is no view {name!r}. The views: {', '.join(VIEWS)}.")
+            if name in _ENGLISH and not self._reader.senses:
+                raise GistmapError(f"The view {name} uses WordNet, and the texts are not English.")
+            if name in _WIKIPEDIA and not self._settings.wikipedia:
+                raise GistmapError(f"The view {name} needs --wikipedia PACK.")
+            if name == "encoder" and self._settings.encoder == "none":
+                raise GistmapError("The view encoder needs one. Leave out --encoder none.")
+
+    def check_methods(self, plans: Sequence[Settings]) -> None:
+        """Refuse a WordNet method on other languages now, not after the others have run."""
+        for plan in plans:
+            if not self._reader.senses and find_method(plan.method).needs_english:
+                make_reader(self._cleaner, self.texts.texts, plan, Supplies())
+
+    def matrix(self, name: str) -> Matrix:
+        """Rows of unit length, weighted as the view's method weighs them."""
+        if name == "encoder":
+            return self._reader_with(self._settings.encoder).encode(self.texts.texts)
+        if name in _WIKIPEDIA:
+            return unit_rows(used_columns(self._from_wikipedia(name))[0])
+        if name == "words":
+            return weigh(self.corpus.stem_counts, "log-tfidf")
+        lexicon = load_lexicon(self._settings.wordnet)
+        if name == "nouns":
+            return weigh(count_nouns(self.corpus, lexicon).counts, "log-tfidf")
+        levels = 5 if name == "hypernyms" else 0
+        return weigh(with_hypernyms(self._senses, lexicon, levels)[0], "binary-idf")
+
+    @cached_property
+    def _senses(self) -> Senses:
+        lexicon = load_lexicon(self._settings.wordnet)
+        return disambiguate(count_nouns(self.corpus, lexicon), lexicon)
+
+    def _from_wikipedia(self, name: str) -> Sparse:
+        from gistmap.views.categories import categories_above
+        from gistmap.views.concepts import concepts
+
+        pack = self._reader.pack
+        assert pack is not None
+        scores = concepts(self.corpus, pack)
+        return scores if name == "concepts" else categories_above(scores, pack)
+
+    def _reader_with(self, encoder: str) -> Reader:
+        settings = replace(self._settings, encoder=encoder)
+        return make_reader(self._cleaner, self.texts.texts, settings, Supplies())

@@ -1,0 +1,27 @@
+"""A job's WordNet views."""
+
+from gistmap.knowledge.wordnet import load_lexicon
+from gistmap.methods.limits import check_range
+from gistmap.methods.recipe import Job
+from gistmap.progress import log
+from gistmap.views.nouns import Nouns, count_nouns
+from gistmap.views.senses import Senses, disambiguate
+
+MOST_CANDIDATES = 50
+
+
+def nouns_of(job: Job) -> Nouns:
+    nouns = count_nouns(job.corpus, load_lexicon(job.wordnet))
+    without = int((nouns.counts.sum(axis=1) == 0).sum())
+    if without > len(job.corpus) / 10:
+        log.warning(
+            "%s of %s texts have no noun that WordNet knows. The default method uses all words.",
+            f"{without:,}",
+            f"{len(job.corpus):,}",
+        )
+    return nouns
+
+
+def senses_of(job: Job, candidates: int = 3) -> Senses:
+    check_range(1, MOST_CANDIDATES, candidates=candidates)
+    return disambiguate(nouns_of(job), load_lexicon(job.wordnet), candidates)
