@@ -50,7 +50,8 @@ def _largest(scores: Array, keep: int) -> Array:
     for place, score in enumerate(scores):
         if score > heap[0]:
             at = 0
-            while (child := 2 * at + 1) < keep:
+            while 2 * at + 1 < keep:
+                child = 2 * at + 1
                 if child + 1 < keep and heap[child + 1] < heap[child]:
                     child += 1
                 if heap[child] >= score:

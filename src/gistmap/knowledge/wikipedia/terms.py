@@ -20,28 +20,19 @@ _MOST_WORDS_COUNTED = 8_000_000
 
 def index_terms(spill: Spill, titles: Titles) -> dict[str, Array]:
     """A term is a stem. Its weight in an article is ln(1 + tf) * idf, scaled to unit length."""
-    with stage("Indexing words", 2 * titles.articles, "articles") as advance:
-        stems, words = Tally(_MOST_WORDS_COUNTED), Tally(_MOST_WORDS_COUNTED)
-        for block, articles, counts in _kept_counts(spill, titles):
-            keys, columns = np.unique(block["stems"], return_inverse=True)
-            frequency = (counts @ one_hot(columns, len(keys))).count_nonzero(axis=0)
-            stems.add(keys[frequency > 0], frequency[frequency > 0])
-            uses = counts.sum(axis=0)
-            words.add(block["words"][uses > 0], uses[uses > 0], keys[columns[uses > 0]])
-            advance(len(articles))
-        keys, _, frequency = stems.totals()
-        kept = np.sort(largest(frequency, _MOST_TERMS))
-        keys, idf = keys[kept], np.log((titles.articles + 1) / frequency[kept]).astype(np.float32)
-        postings = _Heaviest((len(keys), titles.articles), _ARTICLES_PER_TERM)
-        profiles = _Heaviest((titles.articles, len(keys)), _TERMS_PER_ARTICLE)
-        for block, articles, counts in _kept_counts(spill, titles):
-            weights = counts @ one_hot(find(keys, block["stems"]), len(keys))
-            weights.sort_indices()
-            weights.data = np.log1p(weights.data) * idf[weights.indices]
-            entries = unit_rows(weights).tocoo()
-            postings.add(entries.col, articles[entries.row], entries.data)
-            profiles.add(articles[entries.row], entries.col, entries.data)
-            advance(len(articles))
+    stems, words = _count_vocabulary(spill, titles)
+    keys, _, frequency = stems.totals()
+    kept = np.sort(largest(frequency, _MOST_TERMS))
+    keys, idf = keys[kept], np.log((titles.articles + 1) / frequency[kept]).astype(np.float32)
+    postings = _Heaviest((len(keys), titles.articles), _ARTICLES_PER_TERM)
+    profiles = _Heaviest((titles.articles, len(keys)), _TERMS_PER_ARTICLE)
+    for block, articles, counts in _kept_counts(spill, titles, "Indexing words"):
+        weights = counts @ one_hot(find(keys, block["stems"]), len(keys))
+        weights.sort_indices()
+        weights.data = np.log1p(weights.data) * idf[weights.indices]
+        entries = unit_rows(weights).tocoo()
+        postings.add(entries.col, articles[entries.row], entries.data)
+        profiles.add(articles[entries.row], entries.col, entries.data)
     return (
         {"term_keys": keys, "term_idf": idf}
         | _word_arrays(spill, words, keys)
@@ -50,19 +41,33 @@ def index_terms(spill: Spill, titles: Titles) -> dict[str, Array]:
     )
 
 
+def _count_vocabulary(spill: Spill, titles: Titles) -> tuple[Tally, Tally]:
+    """The articles that use each stem, and the uses of each word, tagged with its stem."""
+    stems, words = Tally(_MOST_WORDS_COUNTED), Tally(_MOST_WORDS_COUNTED)
+    for block, _, counts in _kept_counts(spill, titles, "Counting words"):
+        keys, columns = np.unique(block["stems"], return_inverse=True)
+        frequency = (counts @ one_hot(columns, len(keys))).count_nonzero(axis=0)
+        stems.add(keys[frequency > 0], frequency[frequency > 0])
+        uses = counts.sum(axis=0)
+        words.add(block["words"][uses > 0], uses[uses > 0], keys[columns[uses > 0]])
+    return stems, words
+
+
 def _kept_counts(
-    spill: Spill, titles: Titles
+    spill: Spill, titles: Titles, step: str
 ) -> Iterator[tuple[Mapping[str, Array], Array, Sparse]]:
     """Each block, the pack's articles that it holds, and their counts of its words."""
     seen = np.zeros(titles.articles, bool)
-    for block in spill:
-        articles, rows = np.unique(titles.find_articles(block["articles"]), return_index=True)
-        new = (articles >= 0) & ~seen[articles]  # Parts of a dump may overlap.
-        seen[articles[new]] = True
-        starts = block["starts"]
-        entries = (block["counts"].astype(np.float32), block["columns"], starts)
-        counts = sparse.csr_array(entries, shape=(len(starts) - 1, len(block["words"])))
-        yield block, articles[new], counts[rows[new]]
+    with stage(step, titles.articles, "articles") as advance:
+        for block in spill:
+            articles, rows = np.unique(titles.find_articles(block["articles"]), return_index=True)
+            new = (articles >= 0) & ~seen[articles]  # Parts of a dump may overlap.
+            seen[articles[new]] = True
+            starts = block["starts"]
+            entries = (block["counts"].astype(np.float32), block["columns"], starts)
+            counts = sparse.csr_array(entries, shape=(len(starts) - 1, len(block["words"])))
+            yield block, articles[new], counts[rows[new]]
+            advance(int(new.sum()))
 
 
 def _word_arrays(spill: Spill, words: Tally, term_keys: Array) -> dict[str, Array]:
