@@ -134,7 +134,7 @@ def test_a_text_file_alone_is_a_document_a_line(load):
 
 @pytest.mark.parametrize("separator", ",\t")
 @pytest.mark.parametrize(
-    "bad", ['"never closed here', '"Great" product indeed', 'a 5" disk drive', 'ends with"']
+    "bad", ['"never closed here', '"this" or "that"', 'a 5" disk drive', 'ends with"']
 )
 def test_a_stray_quote_swallows_no_row(load, bad, separator):
     texts = ["the first text", bad, "the third text", '"a fourth" text', "the last text"]
@@ -159,6 +159,12 @@ def test_rows_inside_valid_quotes_are_pointed_out(load, caplog):
     assert "row 2" in caplog.text
 
 
+def test_numbers_in_a_cell_of_several_lines_are_not_taken_for_rows(load, caplog):
+    text = "Toy recall\n398,000 toys are to go back"
+    assert load(saved([["id", "text"], [1, text]])).texts == [text]
+    assert not caplog.text
+
+
 def test_a_cut_file_keeps_its_last_row_and_says_so(load, caplog):
     assert load('id,text\n1,"whole, this one"\n2,"cut in the mi').ids == ["1", "2"]
     assert "row 3" in caplog.text
@@ -167,6 +173,17 @@ def test_a_cut_file_keeps_its_last_row_and_says_so(load, caplog):
 def test_a_broken_quote_around_several_lines_is_refused(load):
     with pytest.raises(GistmapError, match=r"row 3 .* opens a quote"):
         load('id,text\n1,fine as it is\n2,"Dear team\nsadly, my "gold" card broke"\n3,also fine\n')
+
+
+def test_a_line_break_outside_quotes_is_refused_but_a_footer_is_not(load):
+    with pytest.raises(GistmapError, match=r"row 3 .* line break"):
+        load("id,text,kind\n1,the first line\nand its second,a\n2,a whole row,b\n")
+    assert len(load("id,text,kind\n1,a whole row,b\nExported on Monday\nby the system\n")) == 3
+
+
+def test_a_log_is_not_cut_at_its_commas(load):
+    lines = [f"2024-01-01 10:00:00,{number:03} the disk is full" for number in range(30)]
+    assert load("\n".join(lines), "server.log").texts == lines
 
 
 def test_ragged_rows(load, caplog):

@@ -8,6 +8,7 @@ These helpers go through buffers instead.
 import json
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, TypeAlias
 
@@ -100,11 +101,12 @@ def as_text(column: Column) -> Column:
     """Any column as text; nulls stay null."""
     if is_text(column.type):
         return column
-    if not isinstance(column.type, pa.BaseExtensionType):
-        try:
+    if pa.types.is_timestamp(column.type):
+        with suppress(pa.ArrowInvalid):  # Fractions of a second show only where there are some.
+            column = column.cast(pa.timestamp("s", column.type.tz))
+    if not isinstance(column.type, pa.BaseExtensionType | pa.DurationType):
+        with suppress(pa.ArrowNotImplementedError, pa.ArrowInvalid):  # Lists, or raw bytes.
             return column.cast(pa.large_string())
-        except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-            pass  # Lists, and bytes that are not text.
     return strings(None if value is None else cell_text(value) for value in column.to_pylist())
 
 

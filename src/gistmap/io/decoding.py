@@ -9,7 +9,7 @@ import chardet
 
 from gistmap.io.limits import DOCUMENT_BYTES, MB, Unreadable, check_size
 
-BLOCK_BYTES = 4 * MB
+BLOCK_BYTES = MB
 
 _ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
     cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874

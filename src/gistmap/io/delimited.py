@@ -47,28 +47,35 @@ def read_delimited(
     sample = first[: first.find(b"\n", _SAMPLE_BYTES) + 1 or None].decode()
     separator, declaration = declared_separator(sample)
     sample = sample.removeprefix(declaration)
-    dialect = sniff(sample, separator, sure=may_be_prose)
-    if may_be_prose and not dialect and not _starts_with_name(sample, expected):
+    dialect = sniff(sample, separator, sure=may_be_prose) or Dialect(NO_SEPARATOR)
+    top = list(islice(records(split_lines(sample), dialect), SAMPLE_RECORDS))
+    rows = [record.cells for record in top]
+    if not any(cell.strip() for row in rows for cell in row):
+        return
+    header = find_header(rows, expected)
+    if may_be_prose and not _is_table(dialect, header, top, expected):
         log.info("Reading each line of %s as a document", source)
         for block in chain([first], blocks):
             yield table_of({"text": strings(line.rstrip("\r\n") for line in _lines([block]))})
         return
-    dialect = dialect or Dialect(NO_SEPARATOR)
-    top = list(islice(records(split_lines(sample), dialect), SAMPLE_RECORDS))
-    if not any(cell.strip() for record in top for cell in record.cells):
-        return
-    header = find_header([record.cells for record in top], expected)
     announce_header(header, source)
     skipped = declaration + "".join(record.text for record in top[: header.first_row])
-    parser = _Parser(dialect, header)
+    labels = [row[0] for row in rows[header.first_row :] if len(row) == len(header.names)]
+    parser = _Parser(dialect, header, len(header.names) > 1 and " " not in "".join(labels))
     yield from parser.tables(chain([first[len(skipped.encode()) :]], blocks))
     for fault, (count, place) in parser.mended.items():
         log.warning("%s: %s row(s) %s. The first is %s.", source, f"{count:,}", fault, place)
 
 
-def _starts_with_name(sample: str, expected: Sequence[str]) -> bool:
-    first = name_key(next(split_lines(sample), ""))
-    return first in BODY_NAMES or first in map(name_key, expected)
+def _is_table(dialect: Dialect, header: Header, top: list[Record], expected: Sequence[str]) -> bool:
+    """For a file that does not say so by its name."""
+    if dialect.separator == NO_SEPARATOR:
+        return name_key(top[0].text) in {*BODY_NAMES, *map(name_key, expected)}
+    if dialect.separator != "," or header.is_present:
+        return True
+    # Lines of a log, or of Chinese, may all happen to hold as many commas.
+    is_numbered = all(record.cells[0].isdecimal() for record in top if record.cells)
+    return is_numbered or any(',"' in record.text or '",' in record.text for record in top)
 
 
 def _lines(blocks: Iterable[bytes]) -> Iterator[str]:
@@ -79,6 +86,8 @@ def _lines(blocks: Iterable[bytes]) -> Iterator[str]:
 class _Parser:
     dialect: Dialect
     header: Header
+    starts_with_label: bool
+    """Whether the first column holds single words, such as ids."""
     rows: int = 0
     mended: dict[str, tuple[int, str]] = field(default_factory=dict)
     """For each fault: how many rows have it, and the first of them."""
@@ -132,22 +141,16 @@ class _Parser:
     def _may_hide_rows(self, table: pa.Table) -> bool:
         import pyarrow.compute as pc
 
-        cells = zip(table.columns, self._rows_in_cell, strict=False)
-        return any(pc.any(pc.match_substring_regex(*pair)).as_py() for pair in cells)
+        return any(
+            pc.any(pc.match_substring_regex(column, shape.pattern)).as_py()
+            for column, shape in zip(table.columns, self._hidden_rows, strict=False)
+        )
 
     @cached_property
-    def _rows_in_cell(self) -> list[str]:
-        """For each column, what its cell looks like when two stray quotes enclose whole rows."""
-        last = len(self.header.names) - 1
-        if not 0 < last < _MOST_CHECKED_COLUMNS:
-            return []
-        separator = f"\\x{ord(self.dialect.separator):02x}"
-        first = f"[^{separator}\\n]*"
-        cell = f"(?:{separator}(?:[^{separator}\\n ]{first})?)"
-        return [
-            f"^{first}{cell}{{{last - at}}}(?:\\n{first}{cell}{{{last}}})*\\n{first}{cell}{{{at}}}$"
-            for at in range(last + 1)
-        ]
+    def _hidden_rows(self) -> list[re.Pattern[str]]:
+        width = len(self.header.names)
+        checked = range(width if 1 < width <= _MOST_CHECKED_COLUMNS else 0)
+        return [_enclosed_rows(self.dialect.separator, column, width) for column in checked]
 
     def _carefully(self, blocks: Iterable[bytes]) -> Iterator[pa.Table]:
         names = self.header.names
@@ -157,25 +160,37 @@ class _Parser:
             yield pa.Table.from_arrays(columns, names)
 
     def _records(self, blocks: Iterable[bytes]) -> Iterator[Record]:
-        width, left_open = len(self.header.names), None
+        is_single = len(self.header.names) == 1
+        previous = Record([], "")
         for record in records(_lines(blocks), self.dialect):
-            if width > 1 and len(record.cells) < 2 and not record.text.strip():
+            if not is_single and len(record.cells) < 2 and not record.text.strip():
                 continue
-            if left_open and width > 1 and not self._is_whole_row(record):
-                raise Unreadable(
-                    f"{self._place(left_open)} opens a quote that does not close properly; "
-                    "check that the file is complete, and double each quote inside a cell"
-                )
-            left_open = record if record.fault == "open" else None
+            if not is_single and previous.cells:
+                self._check_sequence(previous, record)
+            previous = record
             self.rows += 1
-            if "\n" in record.text.rstrip() and any(
-                map(re.match, self._rows_in_cell, record.cells)
-            ):
+            spans_lines = "\n" in record.text.rstrip()
+            if spans_lines and any(map(re.Pattern.match, self._hidden_rows, record.cells)):
                 if self.dialect.separator == "\t":  # Such files are often written without quoting.
                     yield from records(split_lines(record.text), Dialect("\t", None))
                     continue
                 self._note(record, "hold what look like further rows between two quotes")
             yield record
+
+    def _check_sequence(self, previous: Record, record: Record) -> None:
+        """Refuse a text that runs on over several lines, where we cannot tell how far."""
+        if previous.fault == "open" and not self._is_whole_row(record):
+            raise Unreadable(
+                f"{self._place(previous)} opens a quote that does not close properly; "
+                "check that the file is complete, and double each quote inside a cell"
+            )
+        is_short = len(previous.cells) < len(self.header.names)
+        is_prose = is_short and self.starts_with_label and " " in previous.cells[0].strip()
+        if is_prose and self._is_whole_row(record):  # Notes under the last row are harmless.
+            raise Unreadable(
+                f"{self._place(previous)} seems to continue the row above it; "
+                "put quotes around each cell that holds a line break"
+            )
 
     def _is_whole_row(self, record: Record) -> bool:
         """As opposed to one more line of a text."""
@@ -238,3 +253,17 @@ def _end_of_whole_rows(block: bytes, dialect: Dialect) -> int | None:
         opened = int(quotes[inside - 1])
         end = max(block.rfind(b"\n", 0, opened), block.rfind(b"\r", 0, opened)) + 1
     return end
+
+
+def _enclosed_rows(separator: str, column: int, width: int) -> re.Pattern[str]:
+    """What a column's cell looks like when two stray quotes in it enclose whole rows."""
+    mark = f"\\x{ord(separator):02x}"
+    anything = text = f"[^{mark}\\n]*"
+    cells = [f"(?:[^{mark}\\n ]{anything})?"] * width
+    if separator != "\t":
+        # Prose holds "1,000" too, so ask for an id or label at the row's edge, and words inside.
+        cells[0 if column else -1] = f"[^{mark}\\n ]*"
+        text = f"[^{mark}\\n\\d ]{anything}" if column else f"{anything}[^{mark}\\n\\d]"
+    before = "".join(cell + mark for cell in cells[:column])
+    after = "".join(mark + cell for cell in cells[column + 1 :])
+    return re.compile(f"^{text}(?:{after}\\n{before}{text})+$")

@@ -84,7 +84,8 @@ def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
 def _loosely(line: str, dialect: Dialect) -> list[str]:
     """Take quotes as marks only where they enclose a whole cell."""
     separator, quote = re.escape(dialect.separator), dialect.quote or '"'
-    inner = f"(?:(?!{separator}{quote}).)*?"
+    quotes_a_word = f"[^{quote}]*[^{quote} ]{quote} +[^{separator} ]"  # As in: "this" or "that"
+    inner = f"(?!{quotes_a_word})(?:(?!{separator}{quote}).)*?"
     end = f"(?={separator}|$)" if dialect.padded else f"(?={separator}(?! )|$)"
     cell = f"{separator}(?: *{quote}({inner}){quote} *{end}|([^{separator}]*))"
     found = re.findall(cell, dialect.separator + line.rstrip("\r\n"))

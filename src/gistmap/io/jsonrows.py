@@ -11,7 +11,7 @@ import pyarrow as pa
 from gistmap.io import limits
 from gistmap.io.arrow import strings, to_column
 from gistmap.io.columns import name_role
-from gistmap.io.limits import JSON_DEPTH, Unreadable
+from gistmap.io.limits import JSON_DEPTH, JSON_FIELDS, Unreadable
 from gistmap.io.tables import JSON_TEXT, Rows, unique_names
 
 _BATCH_ROWS = 10_000
@@ -89,8 +89,10 @@ def _records(value: Any, alone: bool) -> list[Any]:
     """The rows in a whole file, however they are wrapped."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    has_text = any(isinstance(v, str) and name_role(key) == "body" for key, v in value.items())
-    if has_text and not alone:
+    own_text = sum(
+        len(v) for key, v in value.items() if type(v) is str and name_role(key) == "body"
+    )
+    if own_text and (not alone or own_text > _weight(_longest_list(value))):
         return [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [dict(zip(map(str, value["columns"]), row, strict=True)) for row in value["data"]]
@@ -99,7 +101,7 @@ def _records(value: Any, alone: bool) -> list[Any]:
         columns = (part.values() if isinstance(part, dict) else part for part in parts)
         return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
     kinds = set(map(type, parts))
-    if len(parts) > 1 and not has_text and kinds in ({dict}, {str}) and not _are_names(value):
+    if len(parts) > 1 and not own_text and kinds in ({dict}, {str}) and not _are_names(value):
         return [{"key": key, **_as_record(part)} for key, part in value.items()]
     return _longest_list(value) or [value]
 
@@ -154,7 +156,10 @@ def _table(records: list[Any]) -> pa.Table:
 def _columns(records: list[Any], prefix: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
     if depth > JSON_DEPTH:
         raise Unreadable(_TOO_DEEP)
-    for key in _keys(records):
+    keys = _keys(records)
+    if len(keys) > JSON_FIELDS:
+        raise Unreadable(f"its records have over {JSON_FIELDS:,} fields, which is the limit")
+    for key in keys:
         values = [record.get(key) for record in records]
         kinds = set(map(type, values))
         inner = [value if type(value) is dict else {} for value in values] if dict in kinds else []

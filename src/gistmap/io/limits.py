@@ -11,6 +11,7 @@ ARCHIVE_BYTES = 32 * 1024 * MB
 UNPACK_RATIO = 200
 """Text shrinks about 4 times, and the most repetitive exports 50 times."""
 JSON_DEPTH = 100
+JSON_FIELDS = 5_000
 SHEET_CELLS = 200_000_000
 FILE_SECONDS, WORKER_BYTES = 300, 4096 * MB
 """To get the text out of one PDF or Word file."""

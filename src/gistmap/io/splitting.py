@@ -11,6 +11,7 @@ from gistmap.io.tables import with_columns
 UNITS = ("paragraph", "page")
 
 _HEADING_LENGTH = 50
+_LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_END = re.compile(r"[.!?。！？][\"”')]?$")
 
 
@@ -29,7 +30,8 @@ def parts(text: str, unit: str) -> list[tuple[str, str]]:
 
 def _paragraphs(page: str) -> Iterator[str]:
     """A heading stays with the paragraph under it."""
-    blocks = [block.strip() for block in re.split(r"\n\s*\n", page) if block.strip()]
+    blocks = [block.strip() for block in re.split(r"\n\s*\n", page)]
+    blocks = [block for block in blocks if _LETTER.search(block)]  # Not page numbers or rules.
     if len(blocks) == 1:
         # Without blank lines, lines are paragraphs if they end as sentences do.
         lines = [line.strip() for line in blocks[0].split("\n")]
