@@ -35,6 +35,7 @@ _QUOTE_MARKS = re.compile(r"\n[ \t|:]*+>[ \t>|:]*")
 _DATED_ATTRIBUTION = re.compile(
     rf"\n{_ON} (?=.{{0,60}}\d).{{0,160}}{_WROTE}(?: .{{0,80}})? ?:(?=\s)"
 )
+_ADDRESSED_ATTRIBUTION = re.compile(r"\n[^\n@]{0,160}+@.{0,160}(?:writes|wrote): *(?=\n)")
 _DIVIDER_TITLE = any_of(
     """original message, forwarded message, ursprüngliche nachricht, message d'origine,
     mensaje original, messaggio originale, mensagem original, oorspronkelijk bericht"""
@@ -98,7 +99,10 @@ def _split_quotes(text: str) -> tuple[str, str]:
         end = lines.end()
     text = "".join([*own, text[end:]])
     start = _start_of_earlier_message(text)
-    return text[:start], _QUOTE_MARKS.sub("\n", "".join(quotes)) + text[start:]
+    author = text[:start]
+    if "writes:" in author or "wrote:" in author:
+        author = _ADDRESSED_ATTRIBUTION.sub("", author)  # It heads a quotation in another style.
+    return author, _QUOTE_MARKS.sub("\n", "".join(quotes)) + text[start:]
 
 
 def _start_of_earlier_message(text: str) -> int:
