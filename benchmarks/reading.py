@@ -5,7 +5,6 @@ python -m benchmarks.reading CORPUS_FOLDER [--megabytes 500] [--pdfs 400]
 
 import argparse
 import csv
-import os
 import sys
 import tempfile
 import textwrap
@@ -67,19 +66,22 @@ def pdf(pages: Sequence[Sequence[str]]) -> bytes:
     return (body + index + trailer).encode()
 
 
-def show(title: str, program: str, path: Path) -> None:
-    """The best of three whole processes."""
-    costs = [measure([sys.executable, "-c", program, path]) for _ in range(3)]
-    best = min(costs, key=lambda cost: cost.seconds)
-    print(f"  {title:36} {best.seconds:6.2f} s {best.peak_mb:7,.0f} MB", flush=True)
+def compare(programs: dict[str, str], path: Path) -> None:
+    """The best of three whole processes each, run in turns so that all meet the same load."""
+    rounds = [
+        {title: measure([sys.executable, "-c", code, path]) for title, code in programs.items()}
+        for _ in range(3)
+    ]
+    for title in programs:
+        best = min((costs[title] for costs in rounds), key=lambda cost: cost.seconds)
+        print(f"  {title:36} {best.seconds:6.2f} s {best.peak_mb:7,.0f} MB", flush=True)
 
 
 def time_csv(corpus: corpora.Labelled, megabytes: int, work: Path) -> None:
     path = work / "large.csv"
     write_csv(path, corpus, megabytes)
     print(f"Reading a {megabytes} MB CSV of {corpus.name}")
-    for title, program in _CSV_READERS.items():
-        show(title, program, path)
+    compare(_CSV_READERS, path)
 
 
 def time_writing(corpus: corpora.Labelled, work: Path) -> None:
@@ -101,9 +103,8 @@ def time_pdfs(corpus: corpora.Labelled, count: int, work: Path) -> None:
         pages = [list(islice(lines, 60)) for _ in range(10)]
         (folder / f"{number}.pdf").write_bytes(pdf(pages))
     print(f"Reading {count} PDFs of 10 pages")
-    for threads in sorted({1, cores()}):
-        os.environ["GISTMAP_THREADS"] = str(threads)
-        show(f"on {threads} core(s)", _READ, folder)
+    limited = "import os; os.environ['GISTMAP_THREADS'] = '1'; " + _READ
+    compare({"on one core": limited, f"on all {cores()}": _READ}, folder)
 
 
 def main() -> None:

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from gistmap.errors import GistmapError
-from gistmap.io.arrow import as_text, is_text, take
+from gistmap.io.arrow import as_text, is_text
 from gistmap.io.tables import JSON_TEXT, listing, match_name, name_key
 
-SAMPLE_ROWS = 400
+_SAMPLE_RUNS, _RUN_ROWS = 20, 20
 
 BODY_NAMES = frozenset(
     """text texts body content contents message messages description abstract comment comments
@@ -106,8 +105,9 @@ def _profiles(table: pa.Table) -> list[_Profile]:
     """Of the columns that can hold words, from rows spread over the table."""
     kinds = (is_text, pa.types.is_nested, pa.types.is_null)
     names = [field.name for field in table.schema if any(test(field.type) for test in kinds)]
-    rows = np.linspace(0, len(table) - 1, min(len(table), SAMPLE_ROWS)).astype(int)
-    sample = take(table.select(names), rows)
+    step = max(len(table) // _SAMPLE_RUNS, _RUN_ROWS)
+    runs = [table.slice(start, _RUN_ROWS) for start in range(0, len(table) or 1, step)]
+    sample = pa.concat_tables(runs)
     return [_profile(sample, name) for name in names]
 
 
