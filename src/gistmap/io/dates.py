@@ -20,7 +20,7 @@ _SPREADSHEET_EPOCH = dt.datetime(1899, 12, 30)
 _UNIX_EPOCH = dt.datetime(1970, 1, 1)
 
 _CLOCK = re.compile(
-    r"""(?<![\d:])(?P<hour>\d\d?)
+    r"""(?<!\d)(?P<hour>\d\d?)
     (?: :\d\d(?::\d\d(?:[.,]\d+)?)? | h\d\d | (?=\s*[ap]\.?m\b) )
     (?: \s*(?P<half>[ap])\.?m\b\.? )?
     (?: \s*(?:gmt|utc)[+-]\d\d?(?::?\d\d)? | \s*[+-]\d\d(?::?\d\d)? )?

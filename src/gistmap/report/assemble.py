@@ -28,6 +28,7 @@ corrections documents panel overview time groups about main"""
 _STYLES = "base layout overview map panel views print"
 _STATUSES = {"ok": 0, "no_fit": 1, "empty": 2}
 _UNREADABLE = 3
+_PAGE_BYTES = 300_000
 
 
 def render(result: "Result", limits: packing.Limits = packing.FILE) -> str:
@@ -64,16 +65,13 @@ def notebook_html(result: "Result") -> str:
 
 
 def _contents(result: "Result", limits: packing.Limits) -> tuple[dict[str, Any], str, list[str]]:
+    """The summary, the documents' numbers, and the pieces of their texts."""
     geography, trends, groupings = survey(result), find_trends(result), compare_groups(result)
     rows = packing.choose_rows(geography.topic_of_row, limits.documents)
-    texts = None
-    if result.settings.report_text:
-        texts = packing.pack_texts(result, rows, limits.text_bytes)
-    else:
+    if not result.settings.report_text:
         # In input order, a point could be traced to its row.
         rows = rows[np.lexsort((geography.topic_of_row[rows], *geography.positions[rows].T))]
     columns = _document_columns(result, geography, rows)
-    columns |= {"row": rows + 1, "shortened": texts.shortened} if texts else {}
     columns |= {"period": trends.periods.of_row[rows] + 1} if trends else {}
     columns |= {f"group{at}": grouping.of_row[rows] for at, grouping in enumerate(groupings)}
     about = summary.describe_run(result) | {
@@ -81,16 +79,15 @@ def _contents(result: "Result", limits: packing.Limits) -> tuple[dict[str, Any],
         "time": trends and summary.describe_trends(trends),
         "groups": [summary.describe_grouping(grouping) for grouping in groupings],
         "held": len(rows),
-        "columns": list(columns),
-        "text": texts
-        and {
-            "cells": texts.cell_names,
-            "kept": texts.kept_characters,
-            "shortened": int(texts.shortened.sum()),
-        },
         "palette": {"light": LIGHT.split(), "dark": DARK.split()},
     }
-    return about, packing.pack_columns(columns), texts.pieces if texts else []
+    pieces = []
+    if result.settings.report_text:
+        spent = _PAGE_BYTES + len(json.dumps(about)) + 2 * len(rows) * len(columns)
+        texts = packing.pack_texts(result, rows, max(limits.file_bytes - spent, _PAGE_BYTES))
+        columns |= {"row": rows + 1, "shortened": texts.shortened}
+        about["text"], pieces = summary.describe_texts(texts), texts.pieces
+    return about | {"columns": list(columns)}, packing.pack_columns(columns), pieces
 
 
 def _document_columns(result: "Result", geography: Geography, rows: Array) -> dict[str, Array]:

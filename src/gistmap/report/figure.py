@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gistmap.topics.result import Result
 
 _MOST_NAMES = 150
+_TIGHT = 0.02
 _NUDGES = [(0, 0), (0, 11), (0, -11), (0, 22), (0, -22)]
 # Matplotlib's own font has no Chinese, Japanese or Korean; it falls back to these if installed.
 _CJK_FONTS = ["Noto Sans CJK SC", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei"]
@@ -75,7 +76,8 @@ def _place_name(
         parse_math=False,
         path_effects=[patheffects.withStroke(linewidth=2.5, foreground="white", alpha=0.85)],
     )
-    for nudge in _NUDGES:
+    # A name would hide a tight knot of points, so there it starts above them.
+    for nudge in _NUDGES[int(spot[2] < _TIGHT) :]:
         label.xyann = nudge
         box = label.get_window_extent().padded(3)
         if not box.count_overlaps(taken):

@@ -21,19 +21,18 @@ if TYPE_CHECKING:
 _LEAST_PER_TOPIC = 10
 _TRIAL_TEXTS = 400
 _CHARACTERS_PER_PIECE = 1_000_000
+_SMALL_RUN_CHARACTERS = 2_000_000
 _EXPLAINED_CHARACTERS = 400_000
 
 
 @dataclass(frozen=True)
 class Limits:
     documents: int
-    text_bytes: int
-    """Of texts, ids and other cells, once deflated."""
+    file_bytes: int
 
 
-FILE = Limits(150_000, 15_500_000)
-"""Keeps the file under the 25 MB that mail services accept."""
-NOTEBOOK = Limits(30_000, 2_000_000)
+FILE = Limits(150_000, 24_500_000)
+NOTEBOOK = Limits(30_000, 4_000_000)
 
 
 def choose_rows(topic_of_row: Array, most: int) -> Array:
@@ -62,6 +61,7 @@ class Texts:
 
 
 def pack_texts(result: "Result", rows: Array, budget: int) -> Texts:
+    """Where the pieces would pass `budget` bytes, the longest texts are cut first."""
     documents, settings, chosen = result.documents, result.settings, rows.tolist()
     cell_names = list(dict.fromkeys(filter(None, [settings.date, *settings.groups])))
     whole = [documents.ids, *(column_cells(documents, name) for name in cell_names)]
@@ -76,11 +76,11 @@ def pack_texts(result: "Result", rows: Array, budget: int) -> Texts:
         return list(map_threads(lambda part: _packed_json([c[part] for c in columns]), parts))
 
     # An estimate first. Where it proves low, as with long ids, cut again by the excess.
-    characters = budget / _bytes_per_character(texts) if 4 * lengths.sum() > budget else budget
+    characters = budget / _bytes_per_character(texts) if 6 * lengths.sum() > budget else budget
     for _ in range(3):
         kept = _longest_within(lengths, characters)
         pieces = pack(kept)
-        size = sum(map(len, pieces)) * 3 / 4
+        size = sum(map(len, pieces))
         if size <= budget:
             break
         characters = np.minimum(lengths, kept).sum() * (budget / size) ** 2
@@ -95,8 +95,9 @@ def _deciding_words(result: "Result", rows: Array, lengths: Array) -> list[list[
     labels = result.labels[rows[placed]]
     from_an_end = np.minimum(_ranks_within(labels), _ranks_within(labels[::-1])[::-1])
     placed = placed[np.argsort(from_an_end, kind="stable")]
-    placed = placed[lengths[placed] <= _EXPLAINED_CHARACTERS // 10]
-    placed = placed[np.cumsum(lengths[placed]) <= _EXPLAINED_CHARACTERS]
+    if lengths.sum() > _SMALL_RUN_CHARACTERS:
+        placed = placed[lengths[placed] <= _EXPLAINED_CHARACTERS // 10]
+        placed = placed[np.cumsum(lengths[placed]) <= _EXPLAINED_CHARACTERS]
     found = dict(zip(placed.tolist(), result.deciding_words(rows[placed]), strict=True))
     return [found.get(at, []) for at in range(len(rows))]
 
@@ -112,7 +113,7 @@ def _ranks_within(labels: Array) -> Array:
 def _bytes_per_character(texts: list[str]) -> float:
     trial = [text[:2000] for text in texts[:: 1 + len(texts) // _TRIAL_TEXTS]]
     # A little high, so that one packing is usually enough.
-    return 1.08 * len(_packed_json(trial)) * 3 / 4 / max(sum(map(len, trial)), 1)
+    return 1.03 * len(_packed_json(trial)) / max(sum(map(len, trial)), 1)
 
 
 def _longest_within(lengths: Array, characters: float) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 from gistmap import __version__
 from gistmap.arrays import Array
 from gistmap.report.geography import Geography, densest_spots
+from gistmap.report.packing import Texts
 from gistmap.topics.crossing import places
 from gistmap.topics.groups import Grouping
 from gistmap.topics.settings import Settings
@@ -35,7 +36,7 @@ def describe_run(result: "Result") -> dict[str, Any]:
         "empty": statuses["empty"],
         "unreadable": sum(count for _, count in reasons),
         "reasons": reasons[:_MOST_LISTED] if with_text else [],
-        "setAside": len(passages),
+        "setAside": bool(passages),
         "passages": passages[:_MOST_LISTED] if with_text else [],
         "notes": result.notes,
         "language": result.language,
@@ -90,6 +91,11 @@ def describe_grouping(grouping: Grouping) -> dict[str, Any]:
         "counts": grouping.counts.tolist(),
         "differences": grouping.differences.tolist(),
     }
+
+
+def describe_texts(texts: Texts) -> dict[str, Any]:
+    shortened = int(texts.shortened.sum())
+    return {"cells": texts.cell_names, "kept": texts.kept_characters, "shortened": shortened}
 
 
 def _spots(anchors: Array) -> list[list[float] | None]:

@@ -61,6 +61,8 @@ def cut_into_periods(dates: Array) -> Periods:
 
 def _choose_unit(dates: Array, ends: Array) -> str:
     units = list(_STEPS)
+    if dates[0] == dates[-1]:
+        return "day"
     # Dates that all fall on the first of a month say nothing about weeks.
     exact = [unit for unit in units if (_start(_number(dates, unit), unit) == dates).all()]
     most = max(len(dates) // _LEAST_PER_PERIOD, _FEW_PERIODS)

@@ -2,16 +2,20 @@
 
 function holdings() {
   const { text, held, total } = report;
-  return present([
+  return [
     text
-      ? "This file holds the documents’ text. To share the topics without it, run again with --no-text."
+      ? [
+          "This file holds the documents’ text. To share the topics without it, run again with ",
+          el("code", "--no-text"),
+          ".",
+        ]
       : "This file holds no document’s text or id: only topic names, keywords, counts and unlabelled points.",
     SAMPLED &&
       `The map, search and lists use a random sample of ${number(held)} of the ${number(total)} documents. Topic sizes, trends and groups count them all.`,
     text?.shortened &&
       `To keep the file small, ${counted(text.shortened, "text")} of ${number(held)} ${text.shortened > 1 ? "are" : "is"} cut to ${counted(text.kept, "character")}. Search and downloads see only that much of them.`,
     "It makes no network request.",
-  ]);
+  ].filter(Boolean);
 }
 
 function aboutView() {
@@ -25,7 +29,8 @@ function aboutView() {
       ),
     );
   const placed = `${number(report.total - SIZES[NONE])} of ${counted(report.total, "document")} are in a topic`;
-  const setAside = `${counted(report.setAside, "passage")}, such as a signature or a notice, repeated so often that the topics were found without.`;
+  const setAside =
+    "Signatures, links, stock answers and the like say nothing of a text’s subject, so the topics were found without them.";
   return [
     el("h2", "About this report"),
     section(
@@ -42,6 +47,13 @@ function aboutView() {
         "Scroll or pinch to zoom, drag to move, and hold Shift while dragging to select. Press / to search and Escape to go back.",
       ]),
     ),
-    section("Settings", el("pre", report.command), factList(report.settings)),
+    section(
+      "Settings",
+      el(
+        "pre",
+        report.command.split(/(?<= )/).map((word) => el("span", word)),
+      ),
+      factList(report.settings),
+    ),
   ];
 }

@@ -26,8 +26,8 @@ const periodLabel = (period) => periodName(report.time.unit, report.time.starts[
 const periodPhrase = (period) =>
   `${report.time.unit === "week" ? "Week of " : ""}${periodLabel(period)}`;
 
-/** A bar for each period, between the first and last period's names. */
-function periodChart(values, describe, choose) {
+/** A bar for each period. With `choose`, the bars are buttons. */
+function periodChart(values, format, describe, choose) {
   const top = largest(values);
   const bar = (value, period) => {
     const title = `${periodPhrase(period)}: ${describe(period)}`;
@@ -38,22 +38,31 @@ function periodChart(values, describe, choose) {
     const attributes = { title, "aria-label": title, "aria-pressed": state.period === period };
     return button(".bar", `period-${period}`, () => choose(period), attributes, height);
   };
-  const ends = [...new Set([0, values.length - 1])].map((period) =>
-    el("span", periodLabel(period)),
+  const scale = el("span.scale", format(top));
+  return el("span.chart", scale, el("span.bars", values.map(bar)), periodAxis(values.length));
+}
+
+/** The first and last period, and between them some that the style shows where there is room. */
+function periodAxis(count) {
+  const step = Math.ceil(count / 6);
+  const between = [...Array(count).keys()].filter(
+    (period) => period % step === 0 && period > 0 && period <= count - 1 - 0.8 * step,
   );
-  return el("span.chart", el("span.bars", values.map(bar)), el("span.axis", ends));
+  const tick = (period) =>
+    el("span.between", { style: `left: ${(100 * (period + 0.5)) / count}%` }, periodLabel(period));
+  const ends = [...new Set([0, count - 1])].map((period) => el("span", periodLabel(period)));
+  return el("span.axis", ends, between.map(tick));
 }
 
 /** A topic's share of all documents in each period. */
 function shareChart(topic) {
   const counts = rowOf(report.time.counts, topic);
   const shares = counts.map((count, period) => ratio(count, PERIOD_TOTALS[period]));
-  const chart = periodChart(
+  return periodChart(
     shares,
+    percent,
     (period) => `${percent(shares[period])}, ${counted(counts[period], "document")}`,
   );
-  chart.prepend(el("span.scale", percent(largest(shares))));
-  return chart;
 }
 
 const PERIOD_TOTALS = report.time && columnTotals(report.time.counts);

@@ -12,14 +12,21 @@ const confidenceOf = (doc) => `${Math.round(docs.confidence[doc] / 10)}%`;
 
 function docCard(doc, patterns) {
   const [topic, second] = [topicAt[docs.topic[doc]], runnerUp(doc)];
-  const torn = listing.order === "borderline" && second !== NO_TOPIC;
+  const doubtful = listing.order === "borderline";
+  const cells = present(texts.cells.map((column) => column[doc]));
   const named = (each) => el("span.name", dot(each), theirs(each.name));
   const facts = [
     topic === NO_TOPIC
       ? el("span", STATUS_WORDS[docs.status[doc]])
       : topic !== subject() && named(topic),
-    topic === subject() && topic !== NO_TOPIC && el("span", `${confidenceOf(doc)} confident`),
-    torn && ["or", named(second)],
+    doubtful && el("span", `${confidenceOf(doc)} confident`),
+    doubtful && second !== NO_TOPIC && [el("span", "· runner-up"), named(second)],
+    !doubtful &&
+      cells.length > 0 &&
+      el(
+        "span.cells",
+        cells.map((cell, at) => [at && " · ", theirs(cell)]),
+      ),
   ];
   const text = texts.text[doc].trim() ? excerpt(texts.text[doc], 220, patterns) : texts.id[doc];
   const open = () => update({ doc });
@@ -29,7 +36,7 @@ function docCard(doc, patterns) {
       ".doc-card",
       `doc-${doc}`,
       open,
-      el("span.text", { dir: "auto" }, text),
+      el("span.text", inTheirScript(), text),
       el("span.facts", facts),
     ),
   );
@@ -156,11 +163,15 @@ function docView(doc) {
     ]),
   ];
   const fullText = [
-    el("div.full-text", { dir: "auto", style: tint(topic) }, body),
+    el("div.full-text", inTheirScript(), body),
     docs.shortened[doc] &&
       el("p.note", `The report holds the first ${number(report.text.kept)} characters.`),
   ];
-  const why = [factList(facts), section(title, chips(words))];
+  const more = el("p.note.after", "For the model’s own scores, run gistmap explain.");
+  const why = [
+    factList(facts),
+    section(title, chips(words), !texts.words[doc].length && words.length > 0 && more),
+  ];
   // A long text goes last, where it does not push the reasons out of sight.
   return [
     el("h2.doc-title", "Document ", theirs(texts.id[doc])),

@@ -38,8 +38,9 @@ function fill(node, ...children) {
   (twin || node).focus({ preventScroll: true });
 }
 
-/** Users' words inside our sentence, kept in their own writing direction. */
-const theirs = (text) => el("bdi", text);
+/** Users' text keeps its own direction, and its language picks the right Han glyphs. */
+const inTheirScript = () => ({ dir: "auto", lang: report.language.split("+")[0] });
+const theirs = (text) => el("bdi", inTheirScript(), text);
 
 const button = (selector, key, onclick, ...rest) =>
   dress(el(`button${selector}`, { type: "button", "data-key": key, onclick }), [], rest);

@@ -15,13 +15,15 @@ function csvCell(value) {
   return `"${runs ? "'" : ""}${value.replaceAll('"', '""')}"`;
 }
 
+const anyShortened = (chosen) => chosen.some((doc) => docs.shortened[doc]);
+
 function csvColumns(chosen) {
   const topicOf = (doc) => topicAt[docs.topic[doc]];
   const ours = [
     ["row", (doc) => docs.row[doc]],
     ["id", (doc) => texts.id[doc]],
     ["text", (doc) => texts.text[doc]],
-    ...(chosen.some((doc) => docs.shortened[doc])
+    ...(anyShortened(chosen)
       ? [["text_shortened", (doc) => (docs.shortened[doc] ? "yes" : "no")]]
       : []),
     ["topic", (doc) => topicOf(doc).id],
@@ -48,11 +50,8 @@ function downloadDocuments(chosen, subjectName) {
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")
     .slice(0, 50);
   // The byte order mark tells Excel that the file is UTF-8.
-  saveFile(`${FILE_STEM}-${slug}${SAMPLED ? "-sample" : ""}.csv`, "text/csv", [
-    "\ufeff",
-    header,
-    rows.join(""),
-  ]);
+  const name = present([FILE_STEM, slug, SAMPLED && "sample", anyShortened(chosen) && "shortened"]);
+  saveFile(`${name.join("-")}.csv`, "text/csv", ["\ufeff", header, rows.join("")]);
 }
 
 function downloadButton(chosen, subjectName) {
@@ -63,6 +62,17 @@ function downloadButton(chosen, subjectName) {
   };
   return (
     report.text &&
-    button(".quiet", "download", save, more, icon("download"), SAMPLED ? "CSV of sample" : "CSV")
+    button(
+      ".quiet",
+      "download",
+      save,
+      more,
+      icon("download"),
+      SAMPLED
+        ? "CSV of sample"
+        : report.text.shortened && anyShortened(chosen)
+          ? "CSV, shortened"
+          : "CSV",
+    )
   );
 }

@@ -39,7 +39,7 @@ function hover(pixel) {
   if (doc !== scene.hovered && doc !== null) {
     const topic = topicAt[docs.topic[doc]];
     const text =
-      texts && el("p", { dir: "auto" }, excerpt(texts.text[doc], 240, searchPatterns(state.query)));
+      texts && el("p", inTheirScript(), excerpt(texts.text[doc], 240, searchPatterns(state.query)));
     fill(tooltip, el("strong", dot(topic), theirs(topic.name)), text);
   }
   scene.hovered = doc;

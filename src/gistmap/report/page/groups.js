@@ -8,15 +8,20 @@ const isChosenGroup = (column, value) =>
 const toggleGroup = (column, value) =>
   filterBy({ group: isChosenGroup(column, value) ? null : { column, value } });
 
+function largestGroups(column) {
+  const totals = GROUP_TOTALS[column];
+  return [...totals.keys()]
+    .sort((a, b) => totals[b] - totals[a])
+    .slice(0, 12)
+    .sort((a, b) => a - b);
+}
+
 /** For a topic's panel: its share of each of the largest groups. */
 function groupRows(topic, column) {
   const { values, counts } = report.groups[column];
   const totals = GROUP_TOTALS[column];
   const shares = rowOf(counts, topic).map((count, value) => ratio(count, totals[value]));
-  const shown = [...values.keys()]
-    .sort((a, b) => totals[b] - totals[a])
-    .slice(0, 12)
-    .sort((a, b) => a - b);
+  const shown = largestGroups(column);
   const most = largest(shown.map((value) => shares[value]));
   return shown.map((value) =>
     barRow({
@@ -89,6 +94,56 @@ function groupCard(column, value, found, most) {
   );
 }
 
+/** Every topic's share of each of these groups. */
+function shareTable(column, shown) {
+  const { values, counts, differences } = report.groups[column];
+  const totals = GROUP_TOTALS[column];
+  const shares = topics.map((topic) =>
+    rowOf(counts, topic).map((count, value) => count / totals[value]),
+  );
+  const most = largest(shares.flatMap((row) => shown.map((value) => row[value])));
+  const heading = (value) =>
+    el(
+      "th",
+      { scope: "col" },
+      button(
+        "",
+        `column-${column}-${value}`,
+        () => toggleGroup(column, value),
+        { "aria-pressed": isChosenGroup(column, value) },
+        theirs(values[value]),
+        el("span.note", number(totals[value])),
+      ),
+    );
+  const cell = ({ parts }, share, value) => {
+    const sign = parts.length === 1 && { 1: "▲ ", "-1": "▼ " }[differences[parts[0]][value]];
+    return el(
+      "td",
+      { style: `--depth: ${ratio(share, most)}` },
+      sign ? el("strong", sign, percent(share)) : percent(share),
+    );
+  };
+  const row = (topic, at) =>
+    el(
+      "tr",
+      el("th", { scope: "row" }, topicLink(topic)),
+      shown.map((value) => cell(topic, shares[at][value], value)),
+    );
+  const table = el(
+    "table",
+    el(
+      "thead",
+      el(
+        "tr",
+        el("th", { scope: "col" }, el("span.note", "Share of each group")),
+        shown.map(heading),
+      ),
+    ),
+    el("tbody", topics.map(row)),
+  );
+  return el("div.card.share-table", table);
+}
+
 function groupingSection(grouping, column) {
   const values = [...grouping.values.keys()];
   const found = values.map((value) => groupDifferences(column, value));
@@ -96,7 +151,8 @@ function groupingSection(grouping, column) {
   const cards = values
     .filter((value) => found[value].length)
     .map((value) => groupCard(column, value, found[value], most));
-  const alike = values.filter((value) => !found[value].length);
+  const tabled = largestGroups(column);
+  const alike = values.filter((value) => !found[value].length && !tabled.includes(value));
   const chip = (value) =>
     button(
       ".chip",
@@ -108,8 +164,9 @@ function groupingSection(grouping, column) {
     );
   return section(
     ["By ", theirs(grouping.column)],
-    cards.length > 0 && el("div.cards", cards),
-    alike.length > 0 && [el("h4", "No clear difference from the rest"), chips(alike, chip)],
+    cards.length ? el("div.cards", cards) : el("p.lede", "No group differs clearly from the rest."),
+    shareTable(column, tabled),
+    alike.length > 0 && [el("h4", "Smaller groups with no clear difference"), chips(alike, chip)],
   );
 }
 

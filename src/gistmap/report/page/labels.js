@@ -1,6 +1,7 @@
 // Names on the map: parents from afar, then topics, then subtopics. None overlaps another.
 
-const ROOM_PER_NAME = 7000;
+const ROOM_PER_NAME = 6000;
+
 const LINE_HEIGHT = 1.18;
 const ruler = el("canvas").getContext("2d");
 ruler.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
@@ -25,35 +26,58 @@ function wantedNames(area, zoom) {
   const live = topics
     .filter((topic) => topic.at && count(topic))
     .sort((a, b) => count(b) - count(a));
-  const [least, range] = live.length > 12 ? [11, 4.5] : [13, 5];
+  const [least, range] = live.length > 12 ? [10.5, 4] : [13, 5];
   const size = (topic) =>
     least + range * Math.sqrt(count(topic) / count(live[0])) + Math.min(zoom - 1, 2);
   const inFocus = (topic) => !subject() || subject().parts.includes(topic.parts[0]);
   const topicName = (topic) => ({
     ...topic,
+    at: selection.filtered ? selectedSpots().get(topic) : topic.at,
     kind: inFocus(topic) ? "topic" : "faded",
-    size: size(topic),
+    size: inFocus(topic) ? size(topic) : 12,
     open: () => showTopic(topic),
   });
   const roomy = (topic) =>
-    (area * topic.size) / report.total > 3 * ROOM_PER_NAME * topic.subtopics.length;
+    (area * topic.size) / report.total > 4 * ROOM_PER_NAME * topic.subtopics.length;
   const divided = live.filter(
     (topic) =>
       !selection.filtered &&
       inFocus(topic) &&
-      (topic === subject() || topics.length === 1 || (zoom > 1.5 && roomy(topic))),
+      (topic === subject() || topics.length === 1 || roomy(topic)),
   );
-  const crowded = !subject() && !selection.filtered && live.length * ROOM_PER_NAME > area;
+  const crowding =
+    subject() || selection.filtered || !hasHierarchy() ? 0 : (live.length * ROOM_PER_NAME) / area;
+  const broad = crowding > 1 && live.length > 15 ? parentNames() : [];
+  const spokenFor = (topic) =>
+    broad.some(
+      (parent) => parent.name === topic.name || (crowding > 2.5 && parent.id === topic.parent),
+    );
   return [
-    ...(crowded && hasHierarchy() ? parentNames() : []),
-    ...live.filter(inFocus).map(topicName),
+    ...broad,
+    ...live.filter((topic) => inFocus(topic) && !spokenFor(topic)).map(topicName),
     ...divided.flatMap(subtopicNames),
     ...live.filter((topic) => !inFocus(topic)).map(topicName),
   ].filter((each) => each.at);
 }
 
+/** Under a filter, a name goes to its topic's most central selected point. */
+function selectedSpots() {
+  if (selection.spots) return selection.spots;
+  const spots = new Map();
+  for (const doc of selection.docs) {
+    const topic = topicAt[docs.topic[doc]];
+    const off = ([x, y]) => Math.hypot(x - topic.at[0], y - topic.at[1]);
+    const few = countIn(selection.counts, topic) < 10;
+    const spot = topic.at && [docs.x[doc], docs.y[doc], few ? 0 : topic.at[2]];
+    if (spot && off(spot) < (spots.has(topic) ? off(spots.get(topic)) : Infinity))
+      spots.set(topic, spot);
+  }
+  return (selection.spots = spots);
+}
+
 function parentNames() {
   const name = (parent) => ({
+    id: parent.id,
     name: parent.name,
     at: middleChild(parent)?.at,
     kind: "parent",
@@ -72,13 +96,15 @@ function middleChild(parent) {
 }
 
 const subtopicNames = (topic) =>
-  topic.subtopics.map((part) => ({
-    ...part,
-    colour: topic.colour,
-    kind: "subtopic",
-    size: 12,
-    open: () => showTopic(topic, part.id),
-  }));
+  topic.subtopics
+    .filter((part) => part.name !== topic.name)
+    .map((part) => ({
+      ...part,
+      colour: topic.colour,
+      kind: "subtopic",
+      size: 12,
+      open: () => showTopic(topic, part.id),
+    }));
 
 /** Each name that finds room at or beside its spot, with its box. `avoid` lists boxes in use. */
 function placeNames(wanted, { scale, left, top, width, height }, avoid) {
@@ -100,12 +126,12 @@ function placeNames(wanted, { scale, left, top, width, height }, avoid) {
     const halfWidth = (shape.width * size) / 2 + 6;
     const halfHeight = (shape.lines.length * size * LINE_HEIGHT) / 2 + 4;
     const x = clamp(spotX, halfWidth, width - halfWidth);
-    const boxes = [0, -1, 1].map((side) => ({
-      x,
-      y: y + side * halfHeight,
-      halfWidth,
-      halfHeight,
-    }));
+    // A name would hide a tight knot of points, so it tries above and below first.
+    const spread = name.at[2] * scale;
+    const clear = halfHeight + 1.2 * spread;
+    const shifts =
+      spread < 6.5 * pointRadius(PLACED.length) ? [-clear, clear, 0] : [0, -halfHeight, halfHeight];
+    const boxes = shifts.map((shift) => ({ x, y: y + shift, halfWidth, halfHeight }));
     const box = boxes.find(free);
     if (box) taken.push({ ...name, ...box, size, lines: shape.lines });
   }
@@ -115,6 +141,8 @@ function placeNames(wanted, { scale, left, top, width, height }, avoid) {
 function nameNode(name) {
   const { x, y, size, lines } = name;
   const lineY = (at) => y + (at - (lines.length - 1) / 2) * size * LINE_HEIGHT + 0.35 * size;
-  const spans = lines.map((line, at) => svg("text", { x, y: lineY(at) }, line));
+  const spans = lines.map((line, at) =>
+    svg("text", { x, y: lineY(at), lang: inTheirScript().lang }, line),
+  );
   return svg(`g.${name.kind}`, { style: `${tint(name)}; font-size: ${size}px` }, spans);
 }

@@ -91,18 +91,20 @@ function onKey(event) {
 function wirePrinting() {
   let before = null;
   addEventListener("beforeprint", () => {
-    before ??= { dark: isDark(), camera: { ...camera } };
+    before ??= { dark: isDark(), camera: { ...camera }, focus: state.focus, doc: state.doc };
     printing = true;
     drawViews();
     setTheme(false);
-    moveCamera(HOME);
+    focusOn(null);
+    jumpTo(HOME);
     resizeMap(900, 900);
   });
   addEventListener("afterprint", () => {
     printing = false;
     drawViews();
     setTheme(before.dark);
-    moveCamera(before.camera);
+    update({ focus: before.focus, doc: before.doc });
+    jumpTo(before.camera);
     resizeMap();
     before = null;
   });

@@ -9,23 +9,23 @@ const camera = { ...HOME };
 
 const scene = {
   lit: PLACED,
-  glow: null,
+  glowing: false,
   image: null,
   names: [],
   width: 0,
   height: 0,
   hovered: null,
 };
-const pointLayer = el("canvas");
+
 let nextFrame = 0;
 let flight = 0;
 
 /** Pixels for one unit of the map when all of it is in view. */
 function homeScale() {
-  const margin = clamp(scene.width * 0.06, 14, 64);
+  const margin = clamp(scene.width * (PLACED.length < 200 ? 0.13 : 0.06), 14, 130);
   const [width, height] = EXTENT.map((side) => Math.max(side, 0.2));
   return Math.max(
-    Math.min((scene.width - 2 * margin) / width, (scene.height - 1.6 * margin) / height),
+    Math.min((scene.width - 2 * margin) / width, (scene.height - 1.4 * margin - 16) / height),
     1,
   );
 }
@@ -52,25 +52,27 @@ function moveCamera(change) {
   Object.assign(camera, change);
   camera.x = clamp(camera.x, 0, EXTENT[0]);
   camera.y = clamp(camera.y, 0, EXTENT[1]);
-  canvas.classList.toggle("zoomed", camera.zoom > 1);
+  byId("map").classList.toggle("zoomed", camera.zoom > 1);
   requestDraw();
+}
+
+/** Move at once, ending any flight. */
+function jumpTo(goal) {
+  cancelAnimationFrame(flight);
+  moveCamera(goal);
 }
 
 /** Zoom, keeping what is at this pixel in place. */
 function zoomAt(factor, pixelX = scene.width / 2, pixelY = scene.height / 2) {
-  cancelAnimationFrame(flight);
   const [x, y] = toMap(pixelX, pixelY);
   const zoom = clamp(camera.zoom * factor, 1, MOST_ZOOM);
   const kept = camera.zoom / zoom;
-  moveCamera(
-    zoom === 1 ? HOME : { zoom, x: x + (camera.x - x) * kept, y: y + (camera.y - y) * kept },
-  );
+  jumpTo(zoom === 1 ? HOME : { zoom, x: x + (camera.x - x) * kept, y: y + (camera.y - y) * kept });
 }
 
 function panBy(pixelsX, pixelsY) {
-  cancelAnimationFrame(flight);
   const { scale } = frameOf();
-  moveCamera({ x: camera.x - pixelsX / scale, y: camera.y - pixelsY / scale });
+  jumpTo({ x: camera.x - pixelsX / scale, y: camera.y - pixelsY / scale });
 }
 
 function flyTo(goal) {
@@ -104,7 +106,7 @@ function viewOf(chosen) {
 function relight() {
   const chosen = docsInFocus();
   scene.lit = chosen === EVERY_DOC ? PLACED : chosen.filter((doc) => !Number.isNaN(docs.x[doc]));
-  scene.glow = null;
+  scene.glowing = false;
   requestDraw();
 }
 
@@ -118,6 +120,7 @@ function drawMap() {
   if (!scene.width || !scene.height) return;
   drawPoints(Math.min(devicePixelRatio, 2));
   const frame = frameOf();
+  drawGlow(frame);
   const area = frame.scale ** 2 * Math.max(EXTENT[0] * EXTENT[1], 0.2);
   const tools = { x: scene.width - 30, y: 84, halfWidth: 26, halfHeight: 84 };
   scene.names = placeNames(wantedNames(area, camera.zoom), frame, [tools]);
@@ -130,7 +133,7 @@ function drawPoints(density) {
   const frame = frameOf(density);
   const [width, height] = [Math.ceil(frame.width), Math.ceil(frame.height)];
   if (scene.image?.width !== width || scene.image.height !== height) {
-    for (const layer of [canvas, pointLayer]) Object.assign(layer, { width, height });
+    Object.assign(canvas, { width, height });
     scene.image = new ImageData(width, height);
   }
   const colours = pixelColours();
@@ -146,18 +149,29 @@ function drawPoints(density) {
       0.3,
     );
   }
-  const litRadius = Math.min(pointRadius(scene.lit.length) * density, radius * 1.6);
+  const litRadius = Math.min(
+    pointRadius(scene.lit.length) * density,
+    Math.max(radius * 1.4, 2.6 * density),
+  );
   stamp(scene.image, scene.lit, colours, frame, litRadius, 0.8);
-  pointLayer.getContext("2d").putImageData(scene.image, 0, 0);
+  canvas.getContext("2d").putImageData(scene.image, 0, 0);
+}
 
-  const context = canvas.getContext("2d");
-  const [shift, side] = [GLOW.margin * frame.scale, (1 + 2 * GLOW.margin) * frame.scale];
-  scene.glow ??= glowPicture(scene.lit, colours);
-  context.clearRect(0, 0, width, height);
-  context.globalAlpha = 0.36 / Math.sqrt(camera.zoom);
-  context.drawImage(scene.glow, frame.left - shift, frame.top - shift, side, side);
-  context.globalAlpha = 1;
-  context.drawImage(pointLayer, 0, 0);
+/** The browser stretches the glow. Percentages keep it in place on paper too. */
+function drawGlow({ scale, left, top, width, height }) {
+  if (!scene.glowing) paintGlow(byId("glow"), scene.lit, pixelColours());
+  scene.glowing = true;
+  const [shift, side] = [GLOW.margin * scale, (1 + 2 * GLOW.margin) * scale];
+  const across = (pixels) => `${(100 * pixels) / width}%`;
+  const down = (pixels) => `${(100 * pixels) / height}%`;
+  Object.assign(byId("glow").style, {
+    left: across(left - shift),
+    top: down(top - shift),
+    width: across(side),
+    height: down(side),
+    opacity: 0.36 / camera.zoom ** 0.8,
+    display: camera.zoom > 8 ? "none" : "",
+  });
 }
 
 /** Smaller the more points share the screen. */

@@ -18,10 +18,7 @@ function drawGlance() {
   const ordered = hasHierarchy() ? parents.flatMap((parent) => parent.children) : topics;
   const slice = (topic) =>
     el("span", { style: `${tint(topic)}; flex: ${countIn(SIZES, topic)}`, title: topic.name });
-  const asides = present([
-    ...leftOut(),
-    report.setAside && `${counted(report.setAside, "repeated passage")} set aside`,
-  ]);
+  const asides = present([...leftOut(), report.setAside && "some wording set aside"]);
   fill(
     byId("glance"),
     el(
@@ -30,11 +27,12 @@ function drawGlance() {
       figure(number(topics.length), plural(topics.length, "topic")),
       figure(percent(1 - ratio(SIZES[NONE], report.total)), "in a topic"),
     ),
-    el(
-      "div.strip",
-      { "aria-hidden": true },
-      [...ordered, NO_TOPIC].filter((topic) => countIn(SIZES, topic)).map(slice),
-    ),
+    topics.length <= 30 &&
+      el(
+        "div.strip",
+        { "aria-hidden": true },
+        [...ordered, NO_TOPIC].filter((topic) => countIn(SIZES, topic)).map(slice),
+      ),
     asides.length > 0 &&
       button(".aside", "asides", () => update({ view: "about" }), asides.join(" · ")),
   );
@@ -51,7 +49,10 @@ function topicItem(topic, most) {
     el("span.name", dot(topic), theirs(topic.name), trendBadge(topic)),
     el("span.count", number(count)),
     el("span.share", percent(ratio(count, selection.total))),
-    el("span.keywords", theirs(words.join(", "))),
+    el(
+      "span.keywords",
+      words.map((word, at) => el("span", at ? "· " : "", theirs(word))),
+    ),
     meter(Math.min(ratio(count, most), 1)),
   );
   return el("li", row);
@@ -160,7 +161,7 @@ function drawSelection() {
     report.text &&
       el(
         "span.actions",
-        button(".quiet", "read", () => focusOn({ kind: "all" }), "Read"),
+        button(".quiet", "read", () => focusOn({ kind: "all" }), "Read them"),
         downloadButton(selection.docs, selection.filtered ? "selection" : "documents"),
       ),
   );

@@ -76,11 +76,12 @@ function topicView(topic) {
     "div.actions",
     button(".quiet", "rename", () => setForm("rename"), "Rename"),
     topics.length > 1 && button(".quiet", "merge", () => setForm("merge"), "Merge…"),
+    el("span.note.topic-id", `Topic ${topic.id}`),
   );
   return [
-    el("h2.titled", { style: tint(topic), dir: "auto" }, topic.name),
+    el("h2.titled", { style: tint(topic), ...inTheirScript() }, topic.name),
     sizeLine(topic),
-    topic.summary && el("p.summary", { dir: "auto" }, topic.summary),
+    topic.summary && el("p.summary", inTheirScript(), topic.summary),
     chips(subtopic?.keywords.length ? subtopic.keywords : topic.keywords),
     form?.() ?? corrections,
     section("Subtopics", subtopicRows(topic)),
@@ -110,14 +111,16 @@ function focusView() {
   }
   if (each?.children) {
     return [
-      el("h2", { dir: "auto" }, each.name),
+      el("h2", inTheirScript(), each.name),
       sizeLine(each),
       section("Topics", topicRows(each.children)),
       docList(docsInFocus(), each.name),
     ];
   }
   if (each) return topicView(each);
-  const title = selection.filtered ? `${number(selection.total)} selected` : "All documents";
+  const title = selection.filtered
+    ? `${number(selection.total)} selected${selection.ofSample ? " in the sample" : ""}`
+    : "All documents";
   return [el("h2", title), docList(selection.docs, selection.filtered ? "selection" : "documents")];
 }
 
@@ -135,25 +138,17 @@ function breadcrumb() {
 function drawPanel() {
   const open = Boolean(state.focus) || state.doc !== null;
   const hadFocus = panel.contains(document.activeElement);
-  if (open && panel.hidden) opener = document.activeElement;
+  if (open && !hadFocus) opener = document.activeElement;
   panel.hidden = !open;
   if (!open) {
-    if (hadFocus)
-      (opener.isConnected
-        ? opener
-        : byId("overview").querySelector(`[data-key="${opener.dataset.key}"]`)
-      )?.focus({ preventScroll: true });
+    const twin = () => document.querySelector(`[data-key="${opener.dataset.key}"]`);
+    if (hadFocus) (opener.isConnected ? opener : twin())?.focus({ preventScroll: true });
     return panel.replaceChildren();
   }
-  const id =
-    state.doc === null &&
-    subject()?.keywords &&
-    subject() !== NO_TOPIC &&
-    el("span.note", `Topic ${subject().id}`);
+
   const top = el(
     "div.panel-top",
     breadcrumb(),
-    id,
     iconButton("close", "Close", () => focusOn(null)),
   );
   fill(panel, top, state.doc === null ? focusView() : docView(state.doc));
@@ -168,8 +163,9 @@ watch("doc", () => {
   if (panel.querySelector(".doc-list")) listScroll = panel.scrollTop;
 });
 watch("focus doc selection listing form", drawPanel);
-watch("doc", () => {
-  panel.scrollTop = state.doc === null ? listScroll : 0;
-  const fromControl = document.activeElement.matches("button, canvas");
-  if (fromControl && !panel.contains(document.activeElement)) panel.focus({ preventScroll: true });
+watch("doc", () => (panel.scrollTop = state.doc === null ? listScroll : 0));
+// Someone who opened the panel by keyboard goes on inside it.
+watch("focus doc", () => {
+  const byKeyboard = document.activeElement.matches(":is(button, canvas):focus-visible");
+  if (byKeyboard && !panel.contains(document.activeElement)) panel.focus({ preventScroll: true });
 });

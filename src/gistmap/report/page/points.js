@@ -50,10 +50,10 @@ function blended(under, colour, alpha) {
   return (total << 24) | mix(0xff00ff) | mix(0xff00);
 }
 
-const GLOW = { cells: 240, margin: 0.15 };
+const GLOW = { cells: 240, margin: 0.18 };
 
 /** A small picture of where each colour is dense, to be stretched under the points. */
-function glowPicture(chosen, colours) {
+function paintGlow(target, chosen, colours) {
   const { cells, margin } = GLOW;
   const cellOf = (position) => (((position + margin) / (1 + 2 * margin)) * cells) | 0;
   const planes = [0, 1, 2, 3].map(() => new Float32Array(cells * cells));
@@ -67,9 +67,9 @@ function glowPicture(chosen, colours) {
     blue[cell] += colour >> 16;
     weight[cell]++;
   }
-  const reach = report.held < 300 ? 7 : report.held < 8000 ? 4 : 3;
+  const reach = clamp(Math.round(90 / Math.sqrt(report.held)), 4, 12);
   for (const plane of planes) blur(plane, cells, reach);
-  const typical = (8 * (report.held + 50)) / cells ** 2;
+  const typical = (5 * (Math.sqrt(report.held * chosen.length) + 50)) / cells ** 2;
   const image = new ImageData(cells, cells);
   weight.forEach((density, cell) => {
     if (density < typical / 500) return;
@@ -79,9 +79,7 @@ function glowPicture(chosen, colours) {
       4 * cell,
     );
   });
-  const picture = el("canvas", { width: cells, height: cells });
-  picture.getContext("2d").putImageData(image, 0, 0);
-  return picture;
+  Object.assign(target, { width: cells, height: cells }).getContext("2d").putImageData(image, 0, 0);
 }
 
 /** Three running means each way come close to a Gaussian. Each pass also transposes the plane. */

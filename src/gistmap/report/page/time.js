@@ -21,8 +21,13 @@ function volumeChart() {
     ? tally(others.docs, docs.period, PERIOD_TOTALS.length + 1).slice(1)
     : PERIOD_TOTALS;
   const choose = (period) => filterBy({ period: period === state.period ? null : period });
-  const chart = periodChart(counts, (period) => counted(counts[period], "document"), choose);
-  chart.prepend(el("span.scale", number(largest(counts))));
+  const chart = periodChart(
+    counts,
+    number,
+    (period) => counted(counts[period], "document"),
+    choose,
+  );
+
   const which = others.filtered
     ? `Selected documents${SAMPLED ? " of the sample" : ""}`
     : "Documents";
@@ -35,7 +40,7 @@ function trendHeadline(changing) {
     const count = changing.filter((topic) => trendOf(topic) === trend).length;
     return count && (trend === "spike" ? `${count} with a spike` : `${count} ${trend}`);
   });
-  return `${counted(changing.length, "topic")} changed: ${present(phrases).join(", ")}`;
+  return `${counted(changing.length, "topic")} changed beyond chance: ${present(phrases).join(", ")}`;
 }
 
 function timeView() {
@@ -45,7 +50,8 @@ function timeView() {
   const changing = topics
     .filter(isChanging)
     .sort((a, b) => rank(a) - rank(b) || shift(b) - shift(a));
-  const cards = (listed) => listed.length > 0 && el("div.cards", listed.map(trendCard));
+  const cards = (listed, kind = "plain") =>
+    listed.length > 0 && el(`div.cards.${kind}`, listed.map(trendCard));
   const undated = report.total - sum(PERIOD_TOTALS);
   return [
     el("h2", trendHeadline(changing)),
@@ -56,7 +62,7 @@ function timeView() {
       undated &&
         `${counted(undated, "document")} without a date ${undated === 1 ? "is" : "are"} left out.`,
     ),
-    section("Beyond chance", cards(changing)),
+    cards(changing, "featured"),
     volumeChart(),
     section("No clear change", cards(topics.filter((topic) => trendOf(topic) === "steady"))),
     section("Merged here, not yet tested", cards(topics.filter((topic) => !trendOf(topic)))),
