@@ -60,7 +60,7 @@ class Assigner:
         hashes, frequency = np.unique(features.terms.indices, return_counts=True)
         # In a large corpus a term seen once says nothing, and such terms are the majority.
         terms = hashes[frequency > (len(rows) > 200)]
-        sums = Multinomials.of(_known(features.terms, terms), own, len(ids)).sums
+        sums = Multinomials.of(known_columns(features.terms, terms), own, len(ids)).sums
         centroids, projection = _geometry(features.unit_vectors, own, len(ids))
         parts = (ids, topics[rows][first], np.bincount(own), terms, sums, centroids, projection)
         draft = Assigner(*parts, np.ones(2), 0.0)
@@ -104,7 +104,7 @@ class Assigner:
 
         Columns follow `self.terms`.
         """
-        counts = _known(terms, self.terms)
+        counts = known_columns(terms, self.terms)
         rows = np.repeat(np.arange(len(subtopics)), np.diff(counts.indptr))
         scale = self.weights[0] / _damping(counts)
         gain = self._multinomials.advantage(counts.indices, self.places(subtopics)[rows])
@@ -158,7 +158,7 @@ class Assigner:
 
     def _views(self, features: Features, own: Array) -> tuple[Array, Array]:
         """The terms' and the vector's scores, and the fit, each texts by subtopics."""
-        counts = _known(features.terms, self.terms)
+        counts = known_columns(features.terms, self.terms)
         evidence = self._multinomials.evidence(counts, own)
         by_terms = self._multinomials.scores(counts, own, evidence) / _damping(counts)[:, None]
         if not self.projection.size:
@@ -210,7 +210,7 @@ def find(ascending: Array, wanted: Array) -> Array:
     return np.where(ascending[places] == wanted, places, -1)
 
 
-def _known(terms: Sparse, known: Array) -> Sparse:
+def known_columns(terms: Sparse, known: Array) -> Sparse:
     """Hashed terms as columns of the known ones."""
     places = find(known, terms.indices)
     kept = places >= 0

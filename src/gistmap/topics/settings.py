@@ -26,3 +26,5 @@ class Settings:
     """The columns whose values are compared."""
     format: str = "csv"
     report_text: bool = True
+    sample: int = 25_000
+    """The most texts that the method sees; any others are assigned to the topics it finds."""
