@@ -1,7 +1,7 @@
 """Runs of words that recur in a corpus, and how its texts usually write them."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -54,18 +54,28 @@ class Openings:
         marked[[self._rest[word] for word in function_words if word in self._rest]] = True
         return marked
 
-    def share_beside(self, before: Collection[str], after: Collection[str] = ()) -> Array:
-        """The share of each word's uses that follow one of `before` or precede one of `after`."""
-        follows = np.roll(self.mark(before)[self.words], 1) & ~self._first
-        precedes = np.roll(self.mark(after)[self.words] & ~self._first, -1)
-        beside = np.bincount(self.words[follows | precedes], minlength=len(self.vocabulary))
-        return np.asarray(beside / (self.uses + 1))
+    def after(self, function_words: Collection[str]) -> Array:
+        """The places that follow one of these words."""
+        return np.asarray(np.roll(self.mark(function_words)[self.words], 1) & ~self._first)
+
+    def before(self, function_words: Collection[str]) -> Array:
+        return np.roll(self.mark(function_words)[self.words] & ~self._first, -1)
+
+    def share(self, places: Array) -> Array:
+        """The share of each word's uses that lie at these places; less for a rare word."""
+        found = np.bincount(self.words[places], minlength=len(self.vocabulary))
+        return np.asarray(found / (self.uses + 1))
 
     @cached_property
-    def mid_sentence(self) -> Array:
-        """Where a capital letter says something about the word."""
-        ends = self.mark([word for word in self._rest if word[-1:] in _SENTENCE_ENDS])
-        return np.asarray(~(self._first | np.roll(ends[self.words], 1)))
+    def in_prose(self) -> Array:
+        """Where a capital says something about the word: inside a sentence that is no headline."""
+        opens = self._first | self.after([it for it in self._rest if it[-1:] in _SENTENCE_ENDS])
+        sentences = np.cumsum(opens)
+        small = self._cases(str.islower)[self.forms] & (self.words < len(self.corpus.words))
+        return np.asarray(~opens & (np.bincount(sentences, small) > 0)[sentences])
+
+    def _cases(self, test: Callable[[str], bool]) -> Array:
+        return np.fromiter(map(test, self.corpus.forms), bool, len(self.corpus.forms))
 
     def usual(self, word: int) -> str:
         """A word as the texts write it inside a sentence."""
@@ -82,8 +92,11 @@ class Openings:
         for form, count in votes.items():
             spelling = self.corpus.forms[form][: len(plain)]  # without a possessive
             if spelling.lower() == plain:
-                inner_capital = spelling[1:] != plain[1:] and not spelling.isupper()
-                weight = 3 if inner_capital else 2 if spelling == plain else 1
+                # Whoever types "WordPress" or "SVN" means it.
+                deliberate = spelling[1:] != plain[1:] and (
+                    len(plain) < 5 or not spelling.isupper()
+                )
+                weight = 4 if deliberate else 2 if spelling == plain else 1
                 tally[spelling] = tally.get(spelling, 0) + weight * count
         return max(tally, key=tally.__getitem__)
 
@@ -95,9 +108,14 @@ class Openings:
     def _votes(self) -> tuple[list[int], list[int], list[float]]:
         """Forms sorted by word, each word's span of them, and their votes."""
         size = len(self.corpus.forms)
-        votes = np.bincount(self.forms[self.mid_sentence], minlength=size).astype(float)
-        # Uses that open a sentence, or lie past the openings, only settle what is left open.
-        votes += 0.01 * np.bincount(self.corpus.tokens, minlength=size)
+        votes = np.bincount(self.forms[self.in_prose], minlength=size).astype(float)
+        # Other uses only settle what is left open, and not in a corpus of headlines.
+        elsewhere = np.bincount(self.corpus.tokens, minlength=size)
+        if self.in_prose.sum() < 0.2 * len(self.forms):
+            upper = self._cases(str.isupper)
+            shouted = 3 * upper[self.forms].sum() > len(self.forms)
+            elsewhere[upper if shouted else self._cases(str.istitle) & ~upper] = 0
+        votes += 0.01 * elsewhere
         order = np.argsort(self.word_of_form, kind="stable")
         ends = np.searchsorted(self.word_of_form[order], np.arange(len(self.vocabulary) + 1))
         return order.tolist(), ends.tolist(), votes[order].tolist()
@@ -146,11 +164,10 @@ class Phrases:
         places = self.kept[starts[:: 1 + len(starts) // _USES_READ, None] + np.arange(len(words))]
         spellings = []
         for word, column in zip(words, places.T, strict=True):
-            forms = openings.forms[column[openings.mid_sentence[column]]].tolist()
+            forms = openings.forms[column[openings.in_prose[column]]].tolist()
             usual = openings.usual(word)
-            # A few headlines don't make a proper name.
-            few = len(forms) < 4 or word >= len(openings.corpus.words)
-            spellings.append(usual if few else openings.elect(word, Counter(forms)))
+            settled = len(forms) < 4 or usual.isupper() or word >= len(openings.corpus.words)
+            spellings.append(usual if settled else openings.elect(word, Counter(forms)))
         texts = openings.texts[places[:5, 0]]
         sample = [normalise(openings.corpus.texts[text][:5000]).lower() for text in texts]
         return join_words(spellings, sample)
@@ -169,12 +186,18 @@ def join_words(words: Sequence[str], sample: Sequence[str] = ()) -> str:
     return joined
 
 
-def find_phrases(openings: Openings, links: Collection[str], omitted: Collection[str]) -> Phrases:
-    """Phrases hold content words and `links`, and run across `omitted` tokens without them."""
+def find_phrases(
+    openings: Openings, links: Collection[str], particles: Collection[str], omitted: Collection[str]
+) -> Phrases:
+    """Phrases hold content words and `links`, and run across `omitted` tokens without them.
+
+    `particles` are the links that belong to a word as a content word would: "top up".
+    """
     kept = np.flatnonzero(~openings.mark(omitted)[openings.words])
     stream, texts = openings.words[kept].astype(np.int64), openings.texts[kept]
     size, content = len(openings.vocabulary), len(openings.corpus.words)
-    allowed = (np.arange(size) < content) | openings.mark(links)
+    binds = (np.arange(size) < content) | openings.mark(particles)
+    allowed = binds | openings.mark(links)
     places = np.flatnonzero(allowed[stream])
     words = np.full((size, LONGEST), -1, np.int32)
     words[:, 0] = np.arange(size)
@@ -190,7 +213,7 @@ def find_phrases(openings: Openings, links: Collection[str], omitted: Collection
         longer = words[heads]
         longer[:, length - 1] = words[tails, length - 2]
         for part, added in ((heads, longer[:, length - 1]), (tails, longer[:, 0])):
-            np.maximum.at(extended, part, counts[recurs] * (added < content))
+            np.maximum.at(extended, part, counts[recurs] * binds[added])
         numbers = len(words) + np.cumsum(recurs) - 1
         found.append((numbers[which][recurs[which]], places[joins][recurs[which]]))
         words = np.concatenate([words, longer])

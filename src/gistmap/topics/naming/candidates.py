@@ -1,7 +1,6 @@
 """Each group's shortlist of phrases, judged by their words alone."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -11,9 +10,10 @@ from gistmap.topics.naming.grammar import Grammar, fitness
 from gistmap.topics.naming.groups import Groups, best_of_each, look_up, rows_of
 
 _EXAMINED = 40
-_KEPT = 14
+_KEPT = 18
 _REACH = 0.15
-_PAIRED = ("N", "NN", "AN", "Nu")
+_OWN = 0.13
+NOUN_PHRASES = ("N", "NN", "AN", "Nu", "HH")
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,11 @@ class Candidate:
     form: float
     """How well it reads as a name, up to 1."""
     stems: frozenset[int] = frozenset()
-    phrases: tuple[int, ...] = ()
-    """One for a phrase, several for "X and Y", none for a name that the texts need not hold."""
+    phrase: int = -1
+    """-1 for a name that the texts need not hold."""
     shape: str = ""
+    parts: tuple["Candidate", ...] = ()
+    """The X and Y of "X and Y"."""
     gloss: str = ""
     """What the encoder reads, if more than `text`."""
     closeness: float = 0.0
@@ -39,8 +41,13 @@ class Candidate:
         return float((self.match + self.closeness) * self.form * self.reach**_REACH)
 
 
-def shortlists(grammar: Grammar, groups: Groups, uses: Sparse) -> list[list[Candidate]]:
-    """Best first. `uses` counts each group's texts that hold each phrase."""
+def shortlists(
+    grammar: Grammar, groups: Groups, uses: Sparse, around: Array
+) -> list[list[Candidate]]:
+    """Best first. `uses` counts each group's texts that hold each phrase.
+
+    `around` counts, for each entry of `uses`, the texts that hold it among all those compared.
+    """
     phrases = grammar.phrases
     rows, numbers, counts = rows_of(uses), uses.indices, uses.data
     stem_of_word = _stem_of_word(grammar)
@@ -48,14 +55,18 @@ def shortlists(grammar: Grammar, groups: Groups, uses: Sparse) -> list[list[Cand
     kept = counts >= np.minimum(groups.sizes // 6, 2 + groups.sizes // 300)[rows]
     kept &= (stem_of_word[phrases.words[numbers, :2]] >= 0).any(axis=1)
     rows, numbers, counts = rows[kept], numbers[kept], counts[kept]
+    # A phrase that other groups use as much does not tell this one apart.
+    own = (counts / (around[kept] + 0.5)) ** _OWN
     words = phrases.words[numbers]
     stems = stem_of_word[words]
-    match = _match(look_up(groups.weights, rows[:, None], stems), stems)
+    characters = grammar.is_character[np.where(stems >= 0, words, -1)]
+    match = _match(look_up(groups.weights, rows[:, None], stems) * (1 - 0.4 * characters), stems)
     shares = np.where(stems >= 0, look_up(groups.shares, rows[:, None], stems), 1)
-    reach = shares.min(axis=1)
+    reach = np.where(characters.any(axis=1), counts / groups.sizes[rows], shares.min(axis=1))
     # Words that are frequent in the group but seldom side by side are not its phrase.
-    usual = np.minimum(counts / (reach * groups.sizes[rows] + 1), 1) ** 0.1
-    whole = usual * (1 - np.clip(phrases.enclosed[numbers] - 0.5, 0, 0.4))
+    usual = np.minimum(counts / (reach * groups.sizes[rows] + 1), 1)
+    usual **= np.where(words[:, 2] < 0, 0.1, 0.14)
+    whole = own * usual * (1 - np.clip(phrases.enclosed[numbers] - 0.5, 0, 0.4))
     rough = match * reach**_REACH
     best = best_of_each(rows, rough * whole, _EXAMINED)
     shapes = [grammar.shape(row) for row in words[best].tolist()]
@@ -67,33 +78,38 @@ def shortlists(grammar: Grammar, groups: Groups, uses: Sparse) -> list[list[Cand
             phrase = int(numbers[entry])
             facts = (float(match[entry]), float(reach[entry]), float(form[place]))
             content = frozenset(stems[entry].tolist()) - {-1}
-            candidate = Candidate(phrases.plain(phrase), *facts, content, (phrase,), shapes[place])
+            candidate = Candidate(phrases.plain(phrase), *facts, content, phrase, shapes[place])
+            if len(content) == 1 and candidate.text.islower():  # one common word says little
+                candidate = replace(candidate, form=0.93 * candidate.form)
             found[rows[entry]].append(candidate)
-    return found
+    return [_distinct(each) for each in found]
+
+
+def _distinct(shortlist: list[Candidate]) -> list[Candidate]:
+    """One of each phrase's inflections: the best, or else its plural."""
+    kept: dict[tuple[frozenset[int], str], Candidate] = {}
+    for it in shortlist:
+        best = kept.setdefault((it.stems, it.shape), it)
+        if it.text == f"{best.text}s" and len(it.stems) > 1 and it.score > 0.9 * best.score:
+            kept[it.stems, it.shape] = replace(best, text=it.text, phrase=it.phrase)
+    return list(kept.values())
 
 
 def pairs(grammar: Grammar, shortlist: list[Candidate]) -> list[Candidate]:
     """The best "X and Y": two noun phrases of like weight that different texts use."""
-    parts = [it for it in shortlist if it.shape in _PAIRED and it.reach >= 0.1][:6]
+    parts = [it for it in shortlist if it.shape in NOUN_PHRASES and it.reach >= 0.1][:6]
     found = []
     for first, second in combinations(parts, 2):
         if first.reach > 0.7 or first.stems & second.stems or second.score < 0.55 * first.score:
             continue
-        overlap = grammar.phrases.overlap(*first.phrases, *second.phrases)
+        overlap = grammar.phrases.overlap(first.phrase, second.phrase)
         if overlap < 0.3:
-            found.append(joined(grammar, [first, second], 1 - overlap))
+            text = grammar.enumerate([first.text, second.text])
+            match, reach = (first.match + second.match) / 2**0.5, min(first.reach + second.reach, 1)
+            form = 0.82 * (1 - overlap) * min(first.form, second.form)
+            stems = first.stems | second.stems
+            found.append(Candidate(text, match, reach, form, stems, parts=(first, second)))
     return sorted(found, key=lambda it: -it.score)[:2]
-
-
-def joined(grammar: Grammar, parts: Sequence[Candidate], form: float = 1.0) -> Candidate:
-    return Candidate(
-        grammar.enumerate([part.text for part in parts]),
-        sum(part.match for part in parts) / len(parts) ** 0.5,
-        min(sum(part.reach for part in parts), 1),
-        0.85 * form * min(part.form for part in parts),
-        frozenset().union(*(part.stems for part in parts)),
-        tuple(phrase for part in parts for phrase in part.phrases),
-    )
 
 
 def _stem_of_word(grammar: Grammar) -> Array:

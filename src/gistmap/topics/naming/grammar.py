@@ -3,10 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
+import numpy as np
+
+from gistmap.arrays import Array
 from gistmap.text.corpus import Corpus
-from gistmap.text.phrases import Openings, Phrases, find_phrases, join_words
+from gistmap.text.phrases import Openings, Phrases, find_phrases
+from gistmap.text.scan import UNSPACED_RUN
+from gistmap.text.tokens import split_tokens
 from gistmap.topics.naming.word_classes import ADJECTIVE, EITHER, GERUND, NOUN, VERB, word_class
 
 OTHER = "O"
@@ -58,52 +63,64 @@ _FILLER = frozenset(
     understand find good best better different possible able certain specific various two three
     new next last current way ways question questions problem problems issue issues people lot
     time times day days week weeks month months year years today yesterday stuff kind writes wrote
-    article monday tuesday wednesday thursday friday saturday sunday""".split()
+    article inc corp ltd co com monday tuesday wednesday thursday friday saturday sunday""".split()
 )
+_HAN_UNITS = "十百千万亿億元円年月日岁歳"
 
 # Capitals are word classes. Small letters: p preposition, c conjunction, x "not", u particle,
 # s single letter or number. F is a noun that says little, and L any other such word.
-_NOUN_PHRASE = "(?:[ADGNE]s?|[AD]c(?=[AD])|s|[NEV]u)*(?:[NE]s*|[NEV]u)"
+# H is one Chinese character, which is more often part of a word than a word, and U a unit.
+_NOUN_PHRASE = "(?:[ADGNE]s?|[AD]c(?=[AD])|s(?=N)|[NEVA]u)*(?:[NE]s*|[NEVA]u)"
 _SHAPES = (
     ("E", 0.75),
     ("N*pE", 0.5),
+    ("[AN]+E", 0.85),
     ("G", 0.6),
     (f"[DG]{_NOUN_PHRASE}", 0.92),
     (_NOUN_PHRASE, 1.0),
     (f"{_NOUN_PHRASE}[pc]{_NOUN_PHRASE}", 0.92),
-    (f"{_NOUN_PHRASE}x[DG]u?", 1.0),
+    (f"(?:{_NOUN_PHRASE}|A)x[DG]u?", 1.0),
     (f"{_NOUN_PHRASE}[DG]", 0.88),
     (f"V{_NOUN_PHRASE}", 0.85),
     (f"[VGD]p{_NOUN_PHRASE}|[GV]{_NOUN_PHRASE}p{_NOUN_PHRASE}", 0.7),
     ("[AV]+N*G", 0.85),
     ("[AVDO]", 0.3),
+    ("HH|HHN|NHH", 0.95),
+    ("NH|HHH|HHHH", 0.75),
     ("O*N[NO]*(?:[pc]+[NO]+)?s?", 0.85),
 )
 
 
 class Grammar:
     def __init__(self, corpus: Corpus) -> None:
-        self._language = corpus.language.partition("+")[0]
-        listed = _LANGUAGES.get(self._language, _UNLISTED)
+        self.language = corpus.language.partition("+")[0]
+        listed = _LANGUAGES.get(self.language, _UNLISTED)
         self._conjunction = listed.conjunctions.split()[0]
         self._links = dict.fromkeys([*listed.conjunctions.split(), "&"], "c")
         self._links |= dict.fromkeys(listed.prepositions.split(), "p")
         omitted, aliases = ["-"], {}
-        if self._language == "en":
+        if self.language == "en":
             self._links |= dict.fromkeys(_PARTICLES.split(), "u") | {"not": "x"}
             omitted += listed.determiners.split() + _AUXILIARIES.split()
             aliases = dict.fromkeys(_NEGATIONS.split(), "not")
         openings = Openings(corpus, aliases)
         signs = (
-            word for word in openings.function_words if re.fullmatch(r"[b-hj-z]|\d{1,4}", word)
+            word for word in openings.function_words if re.fullmatch(r"[b-hj-ru-z]|\d{1,4}", word)
         )
         self._links = dict.fromkeys(signs, "s") | self._links
-        self.phrases: Phrases = find_phrases(openings, self._links, omitted)
-        self._as_noun = openings.share_beside(listed.determiners.split())
-        self._as_verb = openings.share_beside(_BEFORE_VERB.split(), _AFTER_VERB.split())
-        self._closing = openings.share_beside((), set(openings.function_words) - {"-"})
+        self.phrases: Phrases = find_phrases(openings, self._links, _PARTICLES.split(), omitted)
+        share, after, before = openings.share, openings.after, openings.before
+        closing = before(set(openings.function_words) - {"-"})
+        self._as_noun = share(after(listed.determiners.split()))
+        self._as_verb = share(after(_BEFORE_VERB.split()) | before(_AFTER_VERB.split()))
+        self._as_unit = share(after([it for it in openings.function_words if it[:1].isdigit()]))
+        self._with_particle = share(before(_PARTICLES.split()))
+        self._closing = share(closing)
+        self.as_countable = share(after(("a", "an")) & closing)
         self._has_determiners = bool(self._as_noun.any())
         self._has_case = any(form[0].isupper() for form in corpus.forms)
+        self.is_character = np.array([len(word) == 1 for word in corpus.words] + [False])
+        """Which content words are one Chinese character; false at -1."""
         self.tag = cache(self._tag)
 
     def shape(self, words: list[int]) -> str:
@@ -112,8 +129,28 @@ class Grammar:
 
     def enumerate(self, names: Sequence[str]) -> str:
         """Several names as one: "A, B and C"."""
-        comma = "、" if self._language in ("zh", "ja") else ", "
-        return join_words([comma.join(names[:-1]), self._conjunction, names[-1]])
+        if len(names) == 1:
+            return names[0]
+        comma = "、" if self.language in ("zh", "ja") else ", "
+        space = "" if UNSPACED_RUN.match(self._conjunction) else " "
+        return space.join([comma.join(names[:-1]), self._conjunction, names[-1]])
+
+    def has_link(self, name: str) -> bool:
+        """Whether a name is a list or a clause, which would be hard to read inside a list."""
+        words = name.split() if name.isascii() else split_tokens([name], self.language).forms
+        return any(self._links.get(word, "s") in "cpx" for word in words) or "," in name
+
+    def stem_columns(self, other: Corpus) -> Array:
+        """The place of each of another corpus's stems among this one's, or -1."""
+        return np.array([self._place_of_stem.get(stem, -1) for stem in other.stems], int)
+
+    @cached_property
+    def place_of_word(self) -> dict[str, int]:
+        return {word: place for place, word in enumerate(self.phrases.openings.corpus.words)}
+
+    @cached_property
+    def _place_of_stem(self) -> dict[str, int]:
+        return {stem: place for place, stem in enumerate(self.phrases.openings.corpus.stems)}
 
     def _tag(self, word: int) -> str:
         openings = self.phrases.openings
@@ -121,12 +158,20 @@ class Grammar:
         if word >= len(openings.corpus.words):
             return self._links[plain]
         if len(plain) == 1:
-            return "s"  # one Chinese character is more often part of a word than a word
-        if self._language == "en":
+            return "U" if plain in _HAN_UNITS else "H"
+        if self._as_unit[word] > 0.5:
+            return "F"
+        if self.language == "en":
             return self._english_tag(word)
+        if (
+            self.language == "de"
+            and plain.endswith(("n", "s"))
+            and plain[:-1] in self.place_of_word
+        ):
+            return OTHER if openings.usual(word) == plain else EITHER  # a dative or genitive
         if openings.usual(word) != plain:
             return NOUN
-        if self._language == "de":
+        if self.language == "de":
             return OTHER if self._has_case else NOUN
         return OTHER if self._has_determiners and self._as_noun[word] < 0.15 else NOUN
 
@@ -137,6 +182,8 @@ class Grammar:
         listed = word_class(plain)
         if plain in _FILLER:
             return "F" if listed == NOUN else "L"
+        if listed in (NOUN, EITHER) and self._with_particle[word] > 0.5:
+            return ADJECTIVE  # the "top" of "top up" cannot end a name
         if listed == NOUN:
             as_verb = GERUND if plain.endswith("ing") else EITHER
             return as_verb if self._as_verb[word] > 0.5 else NOUN
@@ -157,4 +204,4 @@ def fitness(shape: str) -> float:
         telling = any(tag.isupper() and tag not in "FL" for tag in shape)
         return fitness(shape.replace("F", NOUN).replace("L", VERB)) * (0.8 if telling else 0.2)
     fit = next((fit for pattern, fit in _SHAPES if re.fullmatch(pattern, shape)), 0.0)
-    return fit * (0.9 if "s" in shape else 1.0)
+    return fit * (0.85 if "s" in shape else 1.0)

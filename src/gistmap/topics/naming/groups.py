@@ -21,24 +21,31 @@ class Groups:
     """The share of the group's texts that hold each stem."""
 
 
-def contrast(tfidf: Sparse, labels: Array, family_of_group: Array | None = None) -> Groups:
+def contrast(
+    tfidf: Sparse, labels: Array, count: int, family_of_group: Array | None = None
+) -> Groups:
     """Compare each group with the rest of its family, or else with all other texts."""
-    count = int(labels.max(initial=-1)) + 1 if family_of_group is None else len(family_of_group)
     sizes = np.bincount(labels[labels >= 0], minlength=count)
     sums = group_sums(tfidf, labels, count)
     sums.sort_indices()
     rows = rows_of(sums)
+    totals = family_totals(tfidf, sums, family_of_group)
     if family_of_group is None:
-        totals = np.bincount(tfidf.indices, tfidf.data, tfidf.shape[1])[sums.indices]
         family_sizes = np.full(count, len(labels))
     else:
-        totals = look_up(group_sums(sums, family_of_group), family_of_group[rows], sums.indices)
         family_sizes = np.bincount(family_of_group, sizes)[family_of_group]
     outside = (totals - sums.data) / np.maximum(family_sizes - sizes, 1)[rows]
     excess = np.maximum(sums.data / sizes[rows] - _DISCOUNT * outside, 1e-6)
     holding = group_sums(with_values(tfidf, np.ones_like(tfidf.data)), labels, count)
     shares = scale_rows(holding, 1 / np.maximum(sizes, 1))
     return Groups(labels, sizes, unit_rows(with_values(sums, excess)), shares)
+
+
+def family_totals(by_text: Sparse, sums: Sparse, family_of_group: Array | None) -> Array:
+    """For each entry of the groups' sums, the sum over its family, or else over all texts."""
+    if family_of_group is None:
+        return np.bincount(by_text.indices, by_text.data, by_text.shape[1])[sums.indices]
+    return look_up(group_sums(sums, family_of_group), family_of_group[rows_of(sums)], sums.indices)
 
 
 def unite(groups: Groups, parent_of_group: Array) -> Groups:

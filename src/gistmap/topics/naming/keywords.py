@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gistmap.arrays import Sparse, group_sums, one_hot
+from gistmap.text.language import language_name, stop_words
 from gistmap.topics.naming.grammar import Grammar, fitness
 from gistmap.topics.naming.groups import Groups, best_of_each, look_up, rows_of
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 SHOWN = 8
 _EXAMINED = 14
+_COMMON_LANGUAGES = "es pt fr it de nl ru uk pl cs sv da no fi tr id ro hu ar"
 _LEAST_DEPTH = 6
 """Concepts nearer to WordNet's root, such as "artifact", say nothing."""
 
@@ -24,9 +26,16 @@ _LEAST_DEPTH = 6
 @dataclass(frozen=True)
 class Keyword:
     text: str
-    weight: float
+    stem: int
     sense: int
     """Its commonest WordNet sense, or -1."""
+
+
+@dataclass(frozen=True)
+class Concept:
+    name: str
+    stems: frozenset[int]
+    """Of the keywords under it."""
 
 
 class Keywords:
@@ -42,7 +51,7 @@ class Keywords:
         found: list[list[Keyword]] = [[] for _ in groups.sizes]
         for row, entries in groupby(self._weightiest(groups), key=lambda entry: entry[0]):
             seen: set[int] = set()
-            for _, word, weight in entries:
+            for _, word in entries:
                 phrase = compounds.get((row, word), word)
                 words = grammar.phrases.words[phrase, : 1 + (phrase != word)].tolist()
                 stems = {int(stem_of_word[it]) for it in words}
@@ -61,11 +70,11 @@ class Keywords:
                 )
                 sense = self._sense(text) if shape.endswith("N") else -1
                 if sense < 0 or all(sense != other.sense for other in found[row]):
-                    found[row].append(Keyword(text, weight, sense))
+                    found[row].append(Keyword(text, int(stem_of_word[word]), sense))
         return found
 
-    def concepts(self, keywords: list[Keyword]) -> list[tuple[str, list[Keyword]]]:
-        """The WordNet concepts just above two or more keywords, and the keywords under each."""
+    def concepts(self, keywords: list[Keyword]) -> list[Concept]:
+        """The WordNet concepts just above two or more keywords."""
         lexicon = self._lexicon
         if lexicon is None:
             return []
@@ -81,7 +90,7 @@ class Keywords:
             if len(set(under[synset]) - covered) > 1 and lexicon.depths[synset] >= _LEAST_DEPTH:
                 found.setdefault(lexicon.heads[synset], under[synset])
                 covered.update(under[synset])
-        return list(found.items())
+        return [Concept(name, frozenset(it.stem for it in found[name])) for name in found]
 
     def _first_sense(self, text: str) -> int:
         lexicon = self._lexicon
@@ -94,8 +103,8 @@ class Keywords:
         # WordNet knows few of today's names: its "Apple" is a fruit.
         return int(senses[0]) if text.islower() == lexicon.heads[senses[0]].islower() else -1
 
-    def _weightiest(self, groups: Groups) -> list[tuple[int, int, float]]:
-        """(group, word, weight) for each group's top stems, in the form that it uses most."""
+    def _weightiest(self, groups: Groups) -> list[tuple[int, int]]:
+        """(group, word) for each group's top stems, in the form that it uses most."""
         corpus = self._grammar.phrases.openings.corpus
         weights = groups.weights
         rows = rows_of(weights)
@@ -105,8 +114,7 @@ class Keywords:
         entries = rows_of(forms)
         counts = group_sums(corpus.counts, groups.labels, len(groups.sizes))
         usual = best_of_each(entries, look_up(counts, rows[best][entries], forms.indices), 1)
-        columns = (rows[best], forms.indices[usual], weights.data[best])
-        return list(zip(*(column.tolist() for column in columns), strict=True))
+        return list(zip(rows[best].tolist(), forms.indices[usual].tolist(), strict=True))
 
     def _compounds(self, uses: Sparse) -> dict[tuple[int, int], int]:
         """The phrase to show for a (group, word) whose uses are mostly in it: "Red Sox"."""
@@ -124,3 +132,12 @@ class Keywords:
             if fitness(self._grammar.shape(words[entry].tolist())) == 1
             for word in words[entry].tolist()
         }
+
+
+def foreign_language(keywords: list[Keyword], language: str) -> str:
+    """In an English corpus, the language whose function words are a group's keywords, if any."""
+    words = {keyword.text.lower() for keyword in keywords}
+    if language != "en" or len(words) < SHOWN:
+        return ""
+    code = max(_COMMON_LANGUAGES.split(), key=lambda it: len(words & stop_words(it)))
+    return language_name(code) if 2 * len(words & stop_words(code)) >= SHOWN else ""

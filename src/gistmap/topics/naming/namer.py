@@ -1,26 +1,33 @@
 """Choose each group's name from phrases, pairs of phrases and general subjects."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
 
-from gistmap.arrays import Array, group_sums, members, unit_rows
+from gistmap.arrays import Array, group_sums, members
 from gistmap.knowledge.wordnet import load_lexicon
-from gistmap.text.corpus import Corpus
+from gistmap.text.corpus import Corpus, tokenise
 from gistmap.topics.naming.candidates import Candidate, pairs, shortlists
 from gistmap.topics.naming.grammar import Grammar
-from gistmap.topics.naming.groups import Groups, contrast, unite
-from gistmap.topics.naming.keywords import Keyword, Keywords
+from gistmap.topics.naming.groups import Groups, contrast, family_totals, unite
+from gistmap.topics.naming.keywords import Keyword, Keywords, foreign_language
+from gistmap.topics.naming.meaning import Meaning
+from gistmap.topics.naming.parents import cover, gather
+from gistmap.topics.naming.spelling import Speller, opening_words, sentence_case
 from gistmap.topics.naming.subjects import Subjects
 from gistmap.topics.naming.unique import Taken
 from gistmap.views.words import tfidf
 
+Options = list[list[Candidate]]
+"""Each group's possible names, best first."""
+
 _BROAD_BELOW = 0.5
 """A group whose best phrase matches less than this may be better named by a subject."""
+_PHRASES_ENCODED = 300
 
 
 @dataclass(frozen=True)
@@ -45,32 +52,34 @@ class Namer:
         encode: Callable[[list[str]], Array] | None = None,
         wordnet: Path | None = None,
     ) -> None:
-        self._corpus, self._vectors = corpus, vectors
-        self._encode = None if vectors is None else encode
-        self._encoded: dict[str, Array] = {}
+        self._corpus = corpus
+        self._meaning = None if vectors is None or encode is None else Meaning(vectors, encode)
         self._grammar = Grammar(corpus)
-        lexicon = load_lexicon(wordnet) if corpus.language == "en" else None
+        lexicon = load_lexicon(wordnet) if self._grammar.language == "en" else None
         self._keywords = Keywords(self._grammar, lexicon)
+        self._speller = Speller(self._grammar, lexicon)
         self._tfidf = tfidf(corpus.stem_counts, sublinear=True)
 
     def topics(self, labels: Array, taken: Collection[str] = ()) -> list[Description]:
         """Describe labels 0, 1, ...; texts labelled -1 are only background."""
-        groups = contrast(self._tfidf, labels)
+        groups = contrast(self._tfidf, labels, int(labels.max(initial=-1)) + 1)
         options, keywords = self._options(groups)
-        self._broaden(groups, options)
-        options = self._judge(groups, options)
+        options = self._judged(groups, self._with_subjects(groups, options))
+        for found, words in zip(options, keywords, strict=True):
+            if language := foreign_language(words, self._corpus.language):
+                found.insert(0, Candidate(f"{language} texts", 1, 1, 1))
         names = self._choose(groups, options, [Taken(self._corpus.language, taken)] * len(options))
         return [
-            Description(name, _texts(words), tuple(it for it, _ in self._keywords.concepts(words)))
-            for name, words in zip(names, keywords, strict=True)
+            Description(name, _texts(it), tuple(each.name for each in self._keywords.concepts(it)))
+            for name, it in zip(names, keywords, strict=True)
         ]
 
     def subtopics(
         self, labels: Array, topic_of_label: Array, topic_names: Sequence[str]
     ) -> list[Description]:
         """Say what sets each subtopic apart within its topic."""
-        groups = contrast(self._tfidf, labels, topic_of_label)
-        options, keywords = self._options(groups)
+        groups = contrast(self._tfidf, labels, len(topic_of_label), topic_of_label)
+        options, keywords = self._options(groups, topic_of_label)
         above = Taken(self._corpus.language, topic_names)
         families = [above.copy() for _ in topic_names]
         names = self._choose(groups, options, [families[topic] for topic in topic_of_label])
@@ -80,93 +89,113 @@ class Namer:
         self, labels: Array, parent_of_topic: Array, topics: Sequence[Description]
     ) -> list[str]:
         """A name for each parent that covers its children; an only child gives its own."""
+        below = contrast(self._tfidf, labels, len(topics))
+        groups = unite(below, parent_of_topic)
         children = members(parent_of_topic)
-        groups = unite(contrast(self._tfidf, labels), parent_of_topic)
-        options, _ = self._options(groups)
-        self._broaden(groups, options)
-        own = {row: topics[it[0]].name for row, it in enumerate(children) if len(it) == 1}
-        options = self._judge(groups, [[] if row in own else it for row, it in enumerate(options)])
+        options, keywords = self._options(groups)
+        names = self._as_parts([topic.name for topic in topics])
+        concepts = [self._keywords.concepts(words) for words in keywords]
+        families = {
+            row: gather(below, rows, names, options[row], concepts[row], self._subjects)
+            for row, rows in enumerate(children)
+            if len(rows) > 1
+        }
+        covers = cover(self._grammar, below, list(families.values()), self._meaning)
+        for row, found in zip(families, covers, strict=True):
+            options[row] = found
+        own = {row: topics[rows[0]].name for row, rows in enumerate(children) if len(rows) == 1}
         taken = Taken(self._corpus.language, own.values())
         return self._choose(groups, options, [taken] * len(options), own)
 
     @cached_property
     def _subjects(self) -> Subjects:
-        return Subjects(self._corpus)
+        return Subjects(self._grammar, checked=self._meaning is not None)
 
-    def _options(self, groups: Groups) -> tuple[list[list[Candidate]], list[list[Keyword]]]:
-        uses = group_sums(self._grammar.phrases.counts, groups.labels, len(groups.sizes))
-        found = shortlists(self._grammar, groups, uses)
+    def _options(
+        self, groups: Groups, family_of_group: Array | None = None
+    ) -> tuple[Options, list[list[Keyword]]]:
+        by_text = self._grammar.phrases.counts
+        uses = group_sums(by_text, groups.labels, len(groups.sizes))
+        uses.sort_indices()
+        found = shortlists(
+            self._grammar, groups, uses, family_totals(by_text, uses, family_of_group)
+        )
         options = [_ranked(each + pairs(self._grammar, each)) for each in found]
         return options, self._keywords.of(groups, uses)
 
-    def _broaden(self, groups: Groups, options: list[list[Candidate]]) -> None:
-        broad = [row for row, each in enumerate(options) if each and each[0].match < _BROAD_BELOW]
-        if broad:
-            offers = self._subjects.offer(groups, broad, checked=self._encode is not None)
-            for row, offered in zip(broad, offers, strict=True):
-                options[row] = _ranked(options[row] + offered)
-
-    def _judge(self, groups: Groups, options: list[list[Candidate]]) -> list[list[Candidate]]:
-        """Add how close each leading option lies to its group's texts."""
-        if self._encode is None or self._vectors is None:
-            return options
-        each = int(np.clip(max(400, len(self._corpus) // 20) // max(len(options), 1), 4, 12))
-        leading = [
-            [
-                it
-                for rank, it in enumerate(found)
-                if it.gloss or (rank < each and it.score > 0.6 * found[0].score)
+    def _with_subjects(self, groups: Groups, options: Options) -> Options:
+        matches = self._subjects.matches(groups.weights)
+        # A subject that fits several groups as well is less telling of each.
+        owned = (matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)) ** 0.07
+        widened = []
+        for found, row, own in zip(options, matches, owned, strict=True):
+            best = found[0].match if found else 0
+            offers = [
+                replace(it, form=it.form * float(own[column]))
+                for column, it in self._subjects.likely(row).items()
+                if best < _BROAD_BELOW or it.match > 0.6 * best
             ]
-            for found in options
-        ]
-        texts = dict.fromkeys(it.gloss or it.text for found in leading for it in found)
-        if new := [text for text in texts if text not in self._encoded]:
-            self._encoded.update(zip(new, unit_rows(np.asarray(self._encode(new))), strict=True))
-        sums = group_sums(self._vectors, groups.labels, len(options))
-        centres = sums / np.maximum(groups.sizes, 1)[:, None]
-        directions = unit_rows(centres - 0.5 * self._vectors.mean(axis=0))
+            widened.append(_ranked(found + offers))
+        return widened
+
+    def _judged(self, groups: Groups, options: Options) -> Options:
+        """With the leading options' closeness to their group's texts added."""
+        if self._meaning is None or not options:
+            return options
+        # A larger corpus takes longer anyway, and can afford to encode more.
+        budget = max(_PHRASES_ENCODED, len(self._corpus) // 20)
+        leading = [_leading(found, min(max(budget // len(options), 3), 12)) for found in options]
+        self._meaning.learn(it for leaders in leading for it in leaders)
+        directions = self._meaning.directions(groups, centring=0.8)
         judged = []
         for direction, found, leaders in zip(directions, options, leading, strict=True):
-            scored = []
-            for it in leaders:
-                cosine = float(self._encoded[it.gloss or it.text] @ direction)
-                # Any added word brings a phrase a little nearer to the middle of many texts.
-                scored.append(replace(it, closeness=cosine - 0.04 * (len(it.stems) or 3)))
+            near = self._meaning.closeness(leaders, direction[None])[:, 0].tolist()
+            scored = [replace(it, closeness=each) for it, each in zip(leaders, near, strict=True)]
             judged.append(_ranked(scored) + [it for it in found if it not in leaders])
         return judged
+
+    def _as_parts(self, names: list[str]) -> list[Candidate]:
+        """Finished names, ready to stand in a parent's."""
+        listed = tokenise(names, self._corpus.language)
+        columns, counts = self._grammar.stem_columns(listed), listed.stem_counts
+        stems = np.split(columns[counts.indices], counts.indptr[1:-1])
+        return [
+            Candidate(self._speller.lowered(name), 0, 1, 0.9, frozenset(own.tolist()) - {-1})
+            for name, own in zip(names, stems, strict=False)
+        ]
 
     def _choose(
         self,
         groups: Groups,
-        options: list[list[Candidate]],
+        options: Options,
         taken: Sequence[Taken],
-        settled: dict[int, str] | None = None,
+        settled: Mapping[int, str] | None = None,
     ) -> list[str]:
         """The group that a name fits best gets it, and the others their next choice."""
         names = dict(settled or {})
         strength = [found[0].score if found else 0 for found in options]
-        for row in sorted(
-            set(range(len(options))) - set(names), key=lambda it: (-strength[it], it)
-        ):
-            offers = self._spelled(options[row], groups, row)
-            names[row] = next(name for name in offers if name not in taken[row])
-            taken[row].add(names[row])
+        for row in sorted(range(len(options)), key=lambda it: -strength[it]):
+            if row not in names:
+                offers = self._spelled(options[row], groups, row)
+                names[row] = next(name for name in offers if name not in taken[row])
+                taken[row].add(names[row])
         return [names[row] for row in range(len(options))]
 
     def _spelled(self, options: list[Candidate], groups: Groups, row: int) -> Iterator[str]:
         """Names in order of preference, without end."""
-        names = []
-        for option in options:
-            parts = [self._grammar.phrases.written(phrase) for phrase in option.phrases]
-            text = self._grammar.enumerate(parts) if len(parts) > 1 else "".join(parts)
-            names.append(_sentence_case(text or option.text))
-            yield names[-1]
-        if not names:
-            texts = (self._corpus.texts[it] for it in np.flatnonzero(groups.labels == row))
-            words = min(filter(str.strip, texts), key=len, default="…").split()
-            names.append(_sentence_case(" ".join(words[:5])[:40]))
-            yield names[0]
-        yield from (f"{names[0]} {number}" for number in count(2))
+        spelled = map(self._speller.inside_sentence, options)
+        first = next(spelled, None) or opening_words(
+            self._corpus.texts[text] for text in np.flatnonzero(groups.labels == row)
+        )
+        numbered = (f"{first} {number}" for number in count(2))
+        return map(sentence_case, chain([first], spelled, numbered))
+
+
+def _leading(options: list[Candidate], most: int) -> list[Candidate]:
+    """Those that the encoder could still lift to the top."""
+    phrases = [it for it in options if not it.gloss]
+    close = [it for it in phrases if it.score > 0.55 * phrases[0].score]
+    return close[:most] + [it for it in options if it.gloss]
 
 
 def _ranked(options: list[Candidate]) -> list[Candidate]:
@@ -175,8 +204,3 @@ def _ranked(options: list[Candidate]) -> list[Candidate]:
 
 def _texts(keywords: list[Keyword]) -> tuple[str, ...]:
     return tuple(keyword.text for keyword in keywords)
-
-
-def _sentence_case(text: str) -> str:
-    """A capital first, unless the first word has its own, like "iPhone"."""
-    return text[0].title() + text[1:] if text.split()[0].islower() else text

@@ -1,0 +1,81 @@
+"""The last touches to a name: plurals and capitals."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from gistmap.progress import printable
+from gistmap.topics.naming.candidates import Candidate
+from gistmap.topics.naming.grammar import Grammar
+from gistmap.topics.naming.subjects import listed
+from gistmap.topics.naming.word_classes import NOUN, word_class
+
+if TYPE_CHECKING:
+    from gistmap.knowledge.wordnet import Lexicon
+
+
+class Speller:
+    """`lexicon` is given for English only."""
+
+    def __init__(self, grammar: Grammar, lexicon: "Lexicon | None") -> None:
+        self._grammar, self._lexicon = grammar, lexicon
+        self._openings = grammar.phrases.openings
+
+    def inside_sentence(self, candidate: Candidate) -> str:
+        if candidate.parts:
+            return self._grammar.enumerate([self.inside_sentence(it) for it in candidate.parts])
+        if candidate.phrase < 0:
+            return candidate.text
+        if candidate.shape == NOUN:
+            return self.with_capitals(self._plural(candidate.phrase))
+        return self.with_capitals(self._grammar.phrases.written(candidate.phrase))
+
+    def lowered(self, name: str) -> str:
+        """A finished name as it would stand inside a sentence."""
+        first = re.match(r"\w*", name)[0]  # type: ignore[index]  # the pattern always matches
+        word = self._grammar.place_of_word.get(first.lower())
+        small = name[:1].lower() + name[1:]
+        if small in listed(self._openings.corpus.language):
+            return small
+        is_common = word is not None and self._openings.usual(word).islower()
+        return self.with_capitals(small) if is_common and first.istitle() else name
+
+    def with_capitals(self, text: str) -> str:
+        """Capitals for what is only ever a name, though these texts write it small: "egypt"."""
+        return self._proper(text) or " ".join(self._proper(it) or it for it in text.split(" "))
+
+    def _proper(self, text: str) -> str:
+        lexicon = self._lexicon
+        if lexicon is None or not text.islower() or len(text) < 3 or word_class(text) != NOUN:
+            return ""
+        senses = (sense for lemma in lexicon.base_forms(text) for sense in lexicon.senses(lemma))
+        heads = [lexicon.heads[sense] for sense in senses]
+        if any(map(str.islower, heads)):
+            return ""
+        return next((head for head in heads if head.lower() == text), "")
+
+    def _plural(self, word: int) -> str:
+        """An English noun as on a folder: in the plural, if these texts count such things."""
+        openings = self._openings
+        plain, usual = openings.vocabulary[word], openings.usual(word)
+        if self._lexicon is None or usual != plain or plain in listed("en"):
+            return usual
+        form = re.sub("(?<=[^aeiou])y$", "ie", re.sub("(s|x|ch|sh)$", r"\1e", plain)) + "s"
+        plural = self._grammar.place_of_word.get(form)
+        if plural is None or openings.usual(plural) != form:
+            return usual
+        # "A card" shows that cards are counted; nobody writes "an oil".
+        least = 0.01 if self._grammar.as_countable[word] > 0.03 else 0.25
+        return form if openings.uses[plural] > least * openings.uses[word] else usual
+
+
+def sentence_case(text: str) -> str:
+    """A capital first, unless the first word has its own, like "iPhone"."""
+    first = text.replace("-", " ").partition(" ")[0]
+    return text[0].title() + text[1:] if first.islower() else text
+
+
+def opening_words(texts: Iterable[str]) -> str:
+    """The start of the shortest text: the name of a group that has no content words."""
+    shortest = min(sorted(filter(str.strip, texts)), key=len, default="…")
+    return printable(" ".join(shortest.split()[:5])[:40].strip())
