@@ -75,10 +75,11 @@ def language_name(code: str) -> str:
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """Function words and conversational filler, in lower case; none if we have no list."""
+    """Function words and conversational filler, in lower case."""
     lists = (files("gistmap.text") / "stopwords" / f"{code}.txt" for code in language.split("+"))
     listed = " ".join(it.read_text("utf-8") for it in lists if it.is_file())
-    return frozenset(normalise(listed).split())
+    # English titles and names turn up in every language.
+    return frozenset(normalise(listed).split()) | {"the", "of", "and"}
 
 
 def stem(words: Sequence[str], language: str) -> list[str]:
