@@ -61,10 +61,10 @@ class Views:
         if name in _WIKIPEDIA:
             return unit_rows(used_columns(self._from_wikipedia(name))[0])
         if name == "words":
-            return weigh(self.corpus.stem_counts, "log-tfidf")
+            return weigh(self.corpus.stem_counts, "tfidf")
         lexicon = load_lexicon(self._settings.wordnet)
         if name == "nouns":
-            return weigh(count_nouns(self.corpus, lexicon).counts, "log-tfidf")
+            return weigh(count_nouns(self.corpus, lexicon).counts, "tfidf")
         levels = 5 if name == "hypernyms" else 0
         return weigh(with_hypernyms(self._senses, lexicon, levels)[0], "binary-idf")
 

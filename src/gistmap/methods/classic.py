@@ -16,13 +16,11 @@ def best_kmeans(job: Job, matrix: Matrix, starts: int) -> Array:
     return spherical_kmeans(matrix, job.k, job.seed, starts)
 
 
-def words(job: Job, *, weighting: str = "log-tfidf", starts: int = 50) -> Array:
+def words(job: Job, *, weighting: str = "tfidf", starts: int = 50) -> Array:
     return best_kmeans(job, weigh(job.corpus.stem_counts, weighting), starts)
 
 
-def lsi(
-    job: Job, *, components: int = 100, weighting: str = "log-tfidf", starts: int = 50
-) -> Array:
+def lsi(job: Job, *, components: int = 100, weighting: str = "tfidf", starts: int = 50) -> Array:
     from threadpoolctl import threadpool_limits
 
     from gistmap.cluster.svd import leading_components
@@ -34,7 +32,7 @@ def lsi(
     return best_kmeans(job, points, starts)
 
 
-def bisecting(job: Job, *, weighting: str = "log-tfidf", trials: int = 5) -> Array:
+def bisecting(job: Job, *, weighting: str = "tfidf", trials: int = 5) -> Array:
     from gistmap.cluster.spherical import bisecting_kmeans
 
     check_range(1, 1000, trials=trials)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse
+from gistmap.arrays import Array, Sparse, unit_rows
 from gistmap.cluster.consensus import consensus
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.classic import FODEH
@@ -33,28 +33,23 @@ class View(NamedTuple):
 Views = Sequence[View | tuple[Sparse, float, int]]
 
 
-def ensemble(views: Views, k: int, seed: int) -> Array:
+def ensemble(views: Views, k: int, seed: int, weighting: str = "tfidf") -> Array:
     """The consensus of every view's runs, each weighted by its view's coefficient and its fit."""
-    return consensus(*ensemble_runs(views, k, seed), k)
-
-
-def ensemble_runs(views: Views, k: int, seed: int) -> tuple[list[Array], list[float]]:
-    """The members' labels and weights."""
     from gistmap.cluster.subspaces import subspace_runs
 
     runs, weights = [], []
     for place, view in enumerate(View(*view) for view in views):
         random = np.random.default_rng([seed, place])
-        rows = weigh(view.counts, "log-tfidf")
+        rows = unit_rows(weigh(view.counts, weighting))
         labels, fits = subspace_runs(rows, k, view.runs, random, view.chances)
         runs += labels
         weights += [view.coefficient * fit for fit in fits]
-    return runs, weights
+    return consensus(runs, weights, k)
 
 
-def of_nouns(job: Job, *, runs: int = 30) -> Array:
+def of_nouns(job: Job, *, runs: int = 30, weighting: str = "tfidf") -> Array:
     check_range(1, MOST_RUNS, runs=runs)
-    return ensemble([View(nouns_of(job).counts, 1, runs)], job.k, job.seed)
+    return ensemble([View(nouns_of(job).counts, 1, runs)], job.k, job.seed, weighting)
 
 
 def of_senses(job: Job, *, runs: int = 30, sampling: str = "uniform", candidates: int = 3) -> Array:
@@ -65,12 +60,18 @@ def of_senses(job: Job, *, runs: int = 30, sampling: str = "uniform", candidates
 
 
 def of_both(
-    job: Job, *, runs: int = 30, alpha: float = 0.2, sampling: str = "uniform", candidates: int = 3
+    job: Job,
+    *,
+    runs: int = 30,
+    alpha: float = 0.5,
+    sampling: str = "uniform",
+    candidates: int = 3,
+    weighting: str = "tfidf",
 ) -> Array:
     """Each view supplies half of the runs; `alpha` is the senses' share of the weight.
 
-    The dissertation gives 0.8 to the senses, yet finds the nouns the better view, so we read the
-    0.8 as theirs.
+    The dissertation prints 0.8, which lets the weaker view outvote the stronger. At 0.5 the
+    runs' own weights decide.
     """
     check_range(2, MOST_RUNS, runs=runs)
     check_range(0, 1, alpha=alpha)
@@ -79,7 +80,7 @@ def of_both(
         View(senses.nouns.counts, 1 - alpha, runs - runs // 2),
         View(binary(senses.counts), alpha, runs // 2, _chances(job, senses, sampling)),
     ]
-    return ensemble(views, job.k, job.seed)
+    return ensemble(views, job.k, job.seed, weighting)
 
 
 def _chances(job: Job, senses: Senses, sampling: str) -> Array | None:

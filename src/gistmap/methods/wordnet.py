@@ -19,7 +19,7 @@ from gistmap.views.senses import Senses, with_hypernyms
 from gistmap.views.weighting import weigh
 
 
-def nouns(job: Job, *, weighting: str = "log-tfidf", starts: int = 50) -> Array:
+def nouns(job: Job, *, weighting: str = "tfidf", starts: int = 50) -> Array:
     return best_kmeans(job, weigh(nouns_of(job).counts, weighting), starts)
 
 
