@@ -4,11 +4,45 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextvars import ContextVar
+from functools import partial
+from itertools import chain, islice
 from multiprocessing import get_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
+
+_has_one_core = ContextVar("has_one_core", default=False)
+
+
+class Workers:
+    """Where the per-document work runs: here on threads, or elsewhere in a subclass."""
+
+    remote = False
+
+    def map(self, work: Callable[[Item], Out], chunks: Iterable[Item]) -> Iterator[Out]:
+        """Results in order. Chunks are drawn only a few ahead, and each gets one core."""
+        rest, ahead = iter(chunks), 2 * cores()
+        first = list(islice(rest, ahead))
+        # Chunks too few to fill the cores go one by one, and each may use them all.
+        if len(first) < ahead or _has_one_core.get():
+            yield from map(work, chain(first, rest))
+            return
+        with ThreadPoolExecutor(cores()) as pool:
+            yield from map_in_order(pool, partial(on_one_core, work), chain(first, rest), ahead)
+
+
+HERE = Workers()
+
+
+def on_one_core(work: Callable[[Item], Out], item: Item) -> Out:
+    """Other chunks have the other cores, so the work inside starts no threads of its own."""
+    before = _has_one_core.set(True)
+    try:
+        return work(item)
+    finally:
+        _has_one_core.reset(before)
 
 
 def cores() -> int:
@@ -40,6 +74,9 @@ def map_in_order(
 
 def map_threads(work: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[Out]:
     """For work that releases the interpreter lock: NumPy, SciPy, Numba, ONNX Runtime."""
+    if _has_one_core.get():
+        yield from map(work, items)
+        return
     with ThreadPoolExecutor(cores()) as pool:
         yield from map_in_order(pool, work, items, 4 * cores())
 

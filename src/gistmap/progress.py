@@ -18,7 +18,7 @@ def printable(text: str) -> str:
 
 
 @contextmanager
-def stage(title: str, total: int, unit: str = "texts") -> Iterator[Callable[[int], object]]:
+def stage(title: str, total: int | None, unit: str = "texts") -> Iterator[Callable[[int], object]]:
     """Show a stage's progress and time left; call the result with each amount done."""
     if not log.isEnabledFor(logging.INFO):
         yield lambda done: None
@@ -27,14 +27,14 @@ def stage(title: str, total: int, unit: str = "texts") -> Iterator[Callable[[int
 
     in_terminal = sys.stderr.isatty()
     if not in_terminal:
-        log.info("%s (%s %s)", title, f"{total:,}", unit)
+        log.info("%s%s", title, "" if total is None else f" ({total:,} {unit})")
     # A log file gets a line now and then, and only from long stages.
     pause = 0.1 if in_terminal else 15
     with tqdm(
         desc=title,
         total=total,
         unit=f" {unit}",
-        unit_scale=total > 99_999,
+        unit_scale=total is None or total > 99_999,
         leave=False,
         mininterval=pause,
         delay=0 if in_terminal else pause,

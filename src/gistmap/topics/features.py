@@ -1,16 +1,20 @@
 """What the assigner knows of a text."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, unit_rows
+from gistmap.arrays import Array, Sparse, group_sums, one_hot, unit_rows
+from gistmap.parallel import spans
 
 TERM_SPACE = 2**31 - 1
 """Terms are known by a hash below this, so new words need no new vocabulary."""
+CHUNK = 2048
+"""How many texts are cleaned, tokenised, encoded and judged together."""
+_AT_ONCE = 16_384
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +42,11 @@ class Features:
 
 def as_int8(vectors: Array) -> Array:
     """Directions in a quarter of the memory, and in whole numbers, which sum exactly."""
-    largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True, initial=0), 1e-30)
-    return np.asarray(np.round(vectors / largest * 127), np.int8)
+    whole = np.empty(vectors.shape, np.int8)
+    for span in spans(len(vectors), _AT_ONCE):
+        largest = np.abs(vectors[span]).max(axis=1, keepdims=True, initial=0)
+        whole[span] = np.round(vectors[span] / np.maximum(largest, 1e-30) * 127)
+    return whole
 
 
 def text_keys(texts: Iterable[str]) -> Array:
@@ -58,6 +65,8 @@ class Distinct:
     keys: Array
     of_row: Array
     """Each row's place in `texts`; -1 for a blank row."""
+    copies: Array
+    """How many documents hold each text."""
     embeddings: Array | None = None
     """The caller's own vectors, averaged over each text's rows."""
 
@@ -65,7 +74,10 @@ class Distinct:
         return len(self.texts)
 
     @staticmethod
-    def among(texts: Sequence[str], embeddings: Array | None = None) -> "Distinct":
+    def among(
+        texts: Sequence[str], embeddings: Array | None = None, copies: Array | None = None
+    ) -> "Distinct":
+        """With `copies`, each row stands for that many documents."""
         rows = [row for row, text in enumerate(texts) if text]
         all_keys = text_keys(texts[row] for row in rows)
         keys, first, places = np.unique(all_keys, return_index=True, return_inverse=True)
@@ -73,17 +85,25 @@ class Distinct:
         of_row[rows] = places
         if embeddings is not None:
             # Whole numbers first, so that the sum does not depend on the rows' order.
-            sums = np.zeros((len(keys), embeddings.shape[1]), np.float32)
-            np.add.at(sums, places, as_int8(embeddings[rows]))
-            embeddings = as_int8(sums)
-        return Distinct([texts[rows[place]] for place in first], keys, of_row, embeddings)
+            whole, rows_of = as_int8(embeddings), one_hot(of_row, len(keys)).T.tocsr()
+            embeddings = np.empty((len(keys), whole.shape[1]), np.int8)
+            for span in spans(len(keys), _AT_ONCE):
+                some = rows_of[span]
+                embeddings[span] = as_int8(group_sums(whole[some.indices], some.tocoo().row))
+        copies = np.bincount(places, None if copies is None else copies[rows]).astype(np.int64)
+        return Distinct([texts[rows[place]] for place in first], keys, of_row, copies, embeddings)
 
-    def take(self, places: Array) -> "Distinct":
+    def take(self, places: Array | slice) -> "Distinct":
         """Some of the texts, each as its own only row."""
         embeddings = None if self.embeddings is None else self.embeddings[places]
-        texts = [self.texts[place] for place in places]
-        return Distinct(texts, self.keys[places], np.arange(len(texts)), embeddings)
+        texts = self.texts[places] if isinstance(places, slice) else [self.texts[i] for i in places]
+        own_rows = np.arange(len(texts))
+        return Distinct(texts, self.keys[places], own_rows, self.copies[places], embeddings)
 
     @property
-    def copies(self) -> Array:
-        return np.bincount(self.of_row[self.of_row >= 0], minlength=len(self))
+    def key_of_row(self) -> Array:
+        """0 for a blank row, which no text has but by a chance of one in 2**64."""
+        return np.append(self.keys, np.uint64(0))[self.of_row]
+
+    def chunks(self) -> Iterator["Distinct"]:
+        return map(self.take, spans(len(self), CHUNK))

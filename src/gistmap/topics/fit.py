@@ -3,16 +3,20 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
+from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.documents import Documents
-from gistmap.progress import log
+from gistmap.parallel import Workers
+from gistmap.progress import log, stage
 from gistmap.text.language import language_name
 from gistmap.text.noise import Cleaner
+from gistmap.topics import large
 from gistmap.topics.features import Distinct
 from gistmap.topics.groups import check_groups
-from gistmap.topics.learn import learn, read_all
+from gistmap.topics.learn import Learned, learn, read_all
 from gistmap.topics.prepare import Supplies, checked, make_reader
 from gistmap.topics.reader import Reader, clean
 from gistmap.topics.result import Result
@@ -24,26 +28,52 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     settings, supplies = checked(settings), supplies or Supplies()
     check_dates(documents, settings)
     check_groups(documents, settings)
-    cleaner = Cleaner.learn(documents.texts)
-    texts = Distinct.among(clean(cleaner, documents.texts), supplies.embeddings)
+    raw = Distinct.among(documents.texts, supplies.embeddings, supplies.copies)
+    core = raw.take(slice(large.core_size(settings)))
+    cleaner = Cleaner.learn(core.texts)
+    texts = Distinct.among(clean(cleaner, core.texts), core.embeddings, core.copies)
     _check_enough(documents, len(texts), settings.n_topics)
     reader = make_reader(cleaner, texts.texts, settings, supplies)
     # We spread fixed chunks over the cores ourselves. BLAS's own threads would compete with
     # ours, and could sum in an order that depends on their number.
     with threadpool_limits(1, "blas"):
-        learned = learn(reader, texts, texts.copies, *read_all(reader, texts), settings)
+        learned = _learn(reader, texts, settings, supplies.workers)
+        of_raw = learned.model.places(texts.key_of_row)
+        if len(raw) > len(core):
+            others = raw.take(slice(len(core), None))
+            learned, of_others = large.add_others(learned, others, supplies.workers)
+            of_raw = np.concatenate([of_raw, of_others])
     notes = (*_reading_notes(reader, settings), *learned.notes)
     for note in notes:
         log.warning("%s", note)
     return Result(
         replace(learned.model, text_columns=documents.text_columns),
         documents,
-        texts.of_row,
+        np.append(of_raw, -1)[raw.of_row],
         learned.features,
         learned.positions,
         notes,
-        _set_aside(cleaner, documents, texts),
+        _set_aside(cleaner, len(raw) / len(core), raw, of_raw < 0),
     ).counted()
+
+
+def _learn(reader: Reader, texts: Distinct, settings: Settings, workers: Workers) -> Learned:
+    if len(texts) > settings.sample:
+        return large.learn_from_sample(reader, _encoded(reader, texts, workers), settings)
+    texts = _encoded(reader, texts, workers) if workers.remote else texts
+    return learn(reader, texts, texts.copies, *read_all(reader, texts), settings)
+
+
+def _encoded(reader: Reader, texts: Distinct, workers: Workers) -> Distinct:
+    """With the texts' vectors, from the workers."""
+    if reader.encoder is None or texts.embeddings is not None:
+        return texts
+    parts = []
+    with stage("Encoding the texts", len(texts)) as advance:
+        for vectors in workers.map(reader.vectors, texts.chunks()):
+            parts.append(vectors)
+            advance(len(vectors))
+    return replace(texts, embeddings=np.concatenate(parts))
 
 
 def _check_enough(documents: Documents, distinct: int, k: int | None) -> None:
@@ -70,9 +100,12 @@ def _reading_notes(reader: Reader, settings: Settings) -> list[str]:
 
 
 def _set_aside(
-    cleaner: Cleaner, documents: Documents, texts: Distinct
+    cleaner: Cleaner, scale: float, raw: Distinct, blank: Array
 ) -> tuple[tuple[str, int], ...]:
-    blank = (documents.texts[row].strip() for row in (texts.of_row < 0).nonzero()[0])
-    stock = Counter(text.lower()[:60] for text in blank if text)
+    """`scale` takes the cleaner's counts from the texts that it saw to all of them."""
+    stock: Counter[str] = Counter()
+    for place in np.flatnonzero(blank):
+        if text := raw.texts[place].strip():
+            stock[text.lower()[:60]] += int(raw.copies[place])
     common = sorted(stock.items(), key=lambda pair: (-pair[1], pair[0]))[:5]
-    return (*((noise.what, noise.count) for noise in cleaner.set_aside), *common)
+    return (*((noise.what, round(noise.count * scale)) for noise in cleaner.set_aside), *common)

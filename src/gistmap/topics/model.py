@@ -11,16 +11,31 @@ import numpy as np
 from gistmap.arrays import Array
 from gistmap.io.documents import Documents
 from gistmap.io.tables import with_columns
-from gistmap.parallel import spans
+from gistmap.parallel import HERE, Workers, spans
 from gistmap.topics.assigner import Assigner, find, unjudged
-from gistmap.topics.features import Distinct, Features
+from gistmap.topics.features import CHUNK, Distinct, Features
 from gistmap.topics.reader import Reader
 from gistmap.topics.settings import Settings
 from gistmap.topics.topic import Topic
 from gistmap.views.encoder import Encoder
 
-CHUNK = 8192
-"""How many texts are tokenised, encoded and judged together."""
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """Some different cleaned texts."""
+
+    keys: Array
+    verdicts: Array
+    features: Features
+
+
+@dataclass(frozen=True, eq=False)
+class Met:
+    """What a model made of some rows."""
+
+    key_of_row: Array
+    verdict_of_row: Array
+    unseen: Judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +70,29 @@ class Model:
         features = self.reader.features(texts)
         return self.assigner.judge(features, force=self.settings.assign_all), features
 
-    def predict(self, texts: Sequence[str], embeddings: Array | None = None) -> tuple[Array, Array]:
-        """A verdict for each row, and which rows hold no words."""
-        distinct = self.reader.distinct(texts, embeddings)
-        places = self.places(distinct.keys)
+    def meet(self, raw: Distinct) -> Met:
+        """All the work on one chunk of raw texts, wherever it runs and whichever command asks."""
+        texts = self.reader.distinct(raw.texts, raw.embeddings)
+        places = self.places(texts.keys)
         verdicts, unseen = spread(self.verdicts, places), np.flatnonzero(places < 0)
-        for span in spans(len(unseen), CHUNK):
-            verdicts[unseen[span]] = self.judge(distinct.take(unseen[span]))[0]
-        return spread(verdicts, distinct.of_row), distinct.of_row < 0
+        verdicts[unseen], features = self.judge(texts.take(unseen))
+        judged = Judged(texts.keys[unseen], verdicts[unseen], features)
+        return Met(texts.key_of_row, spread(verdicts, texts.of_row), judged)
+
+    def predict(
+        self, texts: Sequence[str], embeddings: Array | None = None, workers: Workers = HERE
+    ) -> tuple[Array, Array]:
+        """A verdict for each row, and which rows hold no words."""
+        raw = Distinct.among(texts, embeddings)
+        verdicts, blank = unjudged(len(raw)), np.ones(len(raw) + 1, bool)
+        parts = workers.map(self._predict, raw.chunks())
+        for span, part in zip(spans(len(raw), CHUNK), parts, strict=True):
+            verdicts[span], blank[span] = part
+        return spread(verdicts, raw.of_row), blank[raw.of_row]
+
+    def _predict(self, raw: Distinct) -> tuple[Array, Array]:
+        met = self.meet(raw)
+        return met.verdict_of_row, met.key_of_row == 0
 
     def probabilities(self, texts: Sequence[str], embeddings: Array | None = None) -> Array:
         """Rows by topics in the order of their ids. A row without words is even over them."""
@@ -71,7 +101,7 @@ class Model:
         columns = find(ids, self.assigner.topic_ids)
         chances = np.zeros((len(distinct) + 1, len(ids)))
         for span in spans(len(distinct), CHUNK):
-            some = distinct.take(np.arange(span.start, span.stop))
+            some = distinct.take(span)
             found = self.assigner.probabilities(self.reader.features(some), self.recall(some.keys))
             chances[span, columns[columns >= 0]] = found[:, columns >= 0]
         chances[chances.sum(axis=1) == 0] = 1

@@ -11,6 +11,7 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.methods.recipe import Method
 from gistmap.methods.table import find_method, parameters_for
+from gistmap.parallel import HERE, Workers
 from gistmap.progress import log
 from gistmap.text.language import check_language, detect, language_name
 from gistmap.text.noise import Cleaner
@@ -20,6 +21,7 @@ from gistmap.views.encoder import Encoder, load_encoder
 
 DETAILS = ("coarse", "normal", "fine")
 MOST_TOPICS = 2000
+_LEAST_SAMPLE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,9 @@ class Supplies:
     """A row for each document."""
     cache: Path | None = None
     """A folder that keeps vectors between runs."""
+    workers: Workers = HERE
+    copies: Array | None = None
+    """How many documents each one stands for, if they are drawn from a larger corpus."""
 
 
 def checked(settings: Settings) -> Settings:
@@ -44,6 +49,11 @@ def checked(settings: Settings) -> Settings:
         raise GistmapError(f"The detail must be coarse, normal or fine, not {settings.detail!r}.")
     if k is not None and settings.detail != "normal":
         raise GistmapError("Give either the number of topics or a level of detail, not both.")
+    if not _is_whole(settings.sample) or settings.sample < max(_LEAST_SAMPLE, k or 0):
+        raise GistmapError(
+            f"The sample must be a number of texts, at least {max(_LEAST_SAMPLE, k or 0):,}; "
+            f"not {settings.sample!r}."
+        )
     if method.needs_wikipedia and not settings.wikipedia:
         raise GistmapError(
             f"The method {method.name} needs --wikipedia PACK. Make a pack with `gistmap wikipedia "
@@ -53,6 +63,7 @@ def checked(settings: Settings) -> Settings:
         settings,
         n_topics=None if k is None else int(k),
         seed=int(seed),
+        sample=int(settings.sample),
         method=method.name,
         params=parameters_for(method, settings.params),
         language=check_language(settings.language) if settings.language else None,

@@ -1,0 +1,126 @@
+"""Finding topics in more texts than a method can take at once.
+
+Raw texts stand in the order of their hashes, so the first n are a random sample that depends
+neither on the order of the input nor on how it was divided. Three such samples nest:
+
+- the core is encoded, and thinned to the texts that the method learns from;
+- the pool is searched for topics that the core was too small to show;
+- the whole corpus is assigned.
+
+The model therefore depends on the pool alone, and a client that holds no more can make it.
+"""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import IO
+
+import numpy as np
+from scipy import sparse
+
+from gistmap.arrays import Array
+from gistmap.methods.space import Space
+from gistmap.parallel import Workers
+from gistmap.progress import log, stage
+from gistmap.topics.features import Distinct, Features
+from gistmap.topics.learn import Learned, learn
+from gistmap.topics.model import Judged
+from gistmap.topics.placing import place
+from gistmap.topics.reader import Reader
+from gistmap.topics.sampling import thin
+from gistmap.topics.settings import Settings
+
+
+def core_size(settings: Settings) -> int:
+    return 2 * settings.sample
+
+
+def pool_size(settings: Settings) -> int:
+    return 6 * settings.sample
+
+
+def learn_from_sample(reader: Reader, core: Distinct, settings: Settings) -> Learned:
+    """Topics from some of the core's cleaned texts, with the others assigned to them."""
+    log.info("Choosing a sample of %s texts to learn from", f"{settings.sample:,}")
+    features, chosen = _read_and_thin(reader, core, settings)
+    sample = core.take(chosen)
+    corpus = reader.tokenise(sample.texts)
+    learned = learn(reader, sample, sample.copies, corpus, features.take(chosen), settings)
+    others = np.setdiff1d(np.arange(len(core)), chosen)
+    features = features.take(others)
+    verdicts = learned.model.assigner.judge(features, force=settings.assign_all)
+    return _joined(learned, [Judged(core.keys[others], verdicts, features)])
+
+
+def add_others(learned: Learned, raw: Distinct, workers: Workers) -> tuple[Learned, Array]:
+    """With the raw texts past the core; and where each of them stands among the model's keys."""
+    settings = learned.model.settings
+    end = pool_size(settings) - core_size(settings)
+    with stage("Assigning the other texts", len(raw)) as advance:
+        learned, pool_keys = _assign(learned, raw.take(slice(end)), workers, advance)
+        learned, last_keys = _assign(learned, raw.take(slice(end, None)), workers, advance)
+    return learned, learned.model.places(np.concatenate([pool_keys, last_keys]))
+
+
+def _read_and_thin(reader: Reader, texts: Distinct, settings: Settings) -> tuple[Features, Array]:
+    corpus = reader.tokenise(texts.texts)
+    features = Features(reader.terms(corpus), reader.vectors(texts))
+    points = Space(corpus, features.unit_vectors, settings.seed).points
+    return features, thin(points, settings.sample)
+
+
+def _assign(
+    learned: Learned, raw: Distinct, workers: Workers, advance: Callable[[int], object]
+) -> tuple[Learned, Array]:
+    """With these raw texts judged and added; and the key of each once it is cleaned."""
+    keys = [np.zeros(0, np.uint64)]
+
+    def unseen() -> Iterator[Judged]:
+        for met in workers.map(learned.model.meet, raw.chunks()):
+            keys.append(met.key_of_row)
+            advance(len(met.key_of_row))
+            yield met.unseen
+
+    joined = _joined(learned, unseen()) if len(raw) else learned
+    return joined, np.concatenate(keys)
+
+
+def _joined(learned: Learned, batches: Iterable[Judged]) -> Learned:
+    """With more texts, each placed on the map."""
+    model, old = learned.model, len(learned.features)
+    every = _gathered(chain([Judged(model.keys, model.verdicts, learned.features)], batches))
+    drawn = np.flatnonzero(model.verdicts["learned"])
+    known = (learned.features.take(drawn), model.verdicts[drawn], learned.positions[drawn])
+    positions = place(every.features.take(slice(old, None)), every.verdicts[old:], *known)
+    return replace(
+        learned,
+        model=replace(model, keys=every.keys, verdicts=every.verdicts),
+        features=every.features,
+        positions=np.concatenate([learned.positions, positions]),
+    )
+
+
+def _gathered(batches: Iterable[Judged]) -> Judged:
+    """Each text once. The vectors, which are most of the bytes, are mapped from a file."""
+    seen: set[int] = set()  # different raw texts can be the same once they are cleaned
+    keys, verdicts, terms = [], [], []
+    with tempfile.TemporaryFile() as file:
+        for batch in batches:
+            new = np.flatnonzero([key not in seen for key in batch.keys.tolist()])
+            seen.update(batch.keys.tolist())
+            features = batch.features.take(new)
+            keys.append(batch.keys[new])
+            verdicts.append(batch.verdicts[new])
+            terms.append(features.terms)
+            file.write(features.vectors.tobytes())
+        vectors = _mapped(file, (len(seen), features.vectors.shape[1]))
+    features = Features(sparse.vstack(terms, format="csr"), vectors)
+    return Judged(np.concatenate(keys), np.concatenate(verdicts), features)
+
+
+def _mapped(file: IO[bytes], shape: tuple[int, int]) -> Array:
+    if not shape[1]:
+        return np.zeros(shape, np.int8)
+    file.flush()
+    return np.asarray(np.memmap(file, np.int8, "c", shape=shape))
