@@ -9,10 +9,12 @@ from gistmap.arrays import Array, Sparse
 from gistmap.topics.naming.grammar import Grammar, fitness
 from gistmap.topics.naming.groups import Groups, best_of_each, look_up, rows_of
 
-_EXAMINED = 40
-_KEPT = 18
+_EXAMINED = 32
+_KEPT = 14
 _REACH = 0.15
 _OWN = 0.13
+_COMMON_WORD = 0.93
+"""One common word says less than a name or a phrase."""
 NOUN_PHRASES = ("N", "NN", "AN", "Nu", "HH")
 
 
@@ -44,44 +46,44 @@ class Candidate:
 def shortlists(
     grammar: Grammar, groups: Groups, uses: Sparse, around: Array
 ) -> list[list[Candidate]]:
-    """Best first. `uses` counts each group's texts that hold each phrase.
+    """Each group's phrases, best first.
 
-    `around` counts, for each entry of `uses`, the texts that hold it among all those compared.
+    `uses` counts each group's texts that hold each phrase, and `around`, for each of its entries,
+    the texts that do among all those compared.
     """
-    phrases = grammar.phrases
-    rows, numbers, counts = rows_of(uses), uses.indices, uses.data
-    stem_of_word = _stem_of_word(grammar)
+    phrases, stem_of_word = grammar.phrases, _stem_of_word(grammar)
     # What one text says cannot name a large group.
-    kept = counts >= np.minimum(groups.sizes // 6, 2 + groups.sizes // 300)[rows]
-    kept &= (stem_of_word[phrases.words[numbers, :2]] >= 0).any(axis=1)
-    rows, numbers, counts = rows[kept], numbers[kept], counts[kept]
-    # A phrase that other groups use as much does not tell this one apart.
-    own = (counts / (around[kept] + 0.5)) ** _OWN
+    least = np.minimum(groups.sizes // 6, 2 + groups.sizes // 300)
+    entries = np.flatnonzero(uses.data >= least[rows_of(uses)])
+    rows, numbers, counts = rows_of(uses)[entries], uses.indices[entries], uses.data[entries]
     words = phrases.words[numbers]
     stems = stem_of_word[words]
     characters = grammar.is_character[np.where(stems >= 0, words, -1)]
     match = _match(look_up(groups.weights, rows[:, None], stems) * (1 - 0.4 * characters), stems)
-    shares = np.where(stems >= 0, look_up(groups.shares, rows[:, None], stems), 1)
-    reach = np.where(characters.any(axis=1), counts / groups.sizes[rows], shares.min(axis=1))
+    share = counts / groups.sizes[rows]
+    reach = np.where(stems >= 0, look_up(groups.shares, rows[:, None], stems), 1).min(axis=1)
+    reach = np.where(characters.any(axis=1), share, reach)
+
     # Words that are frequent in the group but seldom side by side are not its phrase.
-    usual = np.minimum(counts / (reach * groups.sizes[rows] + 1), 1)
-    usual **= np.where(words[:, 2] < 0, 0.1, 0.14)
-    whole = own * usual * (1 - np.clip(phrases.enclosed[numbers] - 0.5, 0, 0.4))
+    usual = np.minimum(share / (reach + 1 / groups.sizes[rows]), 1)
+    form = usual ** np.where(words[:, 2] < 0, 0.1, 0.14)
+    # A phrase that other groups use as much does not tell this one apart.
+    form *= (counts / (around[entries] + 0.5)) ** _OWN
+    form *= 1 - np.clip(phrases.enclosed[numbers] - 0.5, 0, 0.4)
     rough = match * reach**_REACH
-    best = best_of_each(rows, rough * whole, _EXAMINED)
-    shapes = [grammar.shape(row) for row in words[best].tolist()]
-    form = whole[best] * np.array([fitness(shape) for shape in shapes])
+    best = best_of_each(rows, rough * form, _EXAMINED)
+    best = best[rough[best] > 0]
+    shapes = np.array([grammar.shape(row) for row in words[best].tolist()], object)
+    form[best] *= [fitness(shape) for shape in shapes]
+    order = best_of_each(rows[best], (rough * form)[best], _KEPT)
+    order = order[form[best[order]] > 0]
+
     found: list[list[Candidate]] = [[] for _ in groups.sizes]
-    for place in best_of_each(rows[best], rough[best] * form, _KEPT).tolist():
-        entry = best[place]
-        if form[place] * match[entry] > 0:
-            phrase = int(numbers[entry])
-            facts = (float(match[entry]), float(reach[entry]), float(form[place]))
-            content = frozenset(stems[entry].tolist()) - {-1}
-            candidate = Candidate(phrases.plain(phrase), *facts, content, phrase, shapes[place])
-            if len(content) == 1 and candidate.text.islower():  # one common word says little
-                candidate = replace(candidate, form=0.93 * candidate.form)
-            found[rows[entry]].append(candidate)
+    columns = (each[best[order]].tolist() for each in (rows, numbers, stems, match, reach, form))
+    for shape, row, phrase, own, matched, reached, fit in zip(shapes[order], *columns, strict=True):
+        text, content = phrases.plain(phrase), frozenset(own) - {-1}
+        fit *= _COMMON_WORD if len(content) == 1 and text.islower() else 1
+        found[row].append(Candidate(text, matched, reached, fit, content, phrase, shape))
     return [_distinct(each) for each in found]
 
 
@@ -90,7 +92,7 @@ def _distinct(shortlist: list[Candidate]) -> list[Candidate]:
     kept: dict[tuple[frozenset[int], str], Candidate] = {}
     for it in shortlist:
         best = kept.setdefault((it.stems, it.shape), it)
-        if it.text == f"{best.text}s" and len(it.stems) > 1 and it.score > 0.9 * best.score:
+        if it.text == f"{best.text}s" and len(it.stems) > 1 and it.score > 0.8 * best.score:
             kept[it.stems, it.shape] = replace(best, text=it.text, phrase=it.phrase)
     return list(kept.values())
 

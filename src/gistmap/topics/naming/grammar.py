@@ -63,7 +63,8 @@ _FILLER = frozenset(
     understand find good best better different possible able certain specific various two three
     new next last current way ways question questions problem problems issue issues people lot
     time times day days week weeks month months year years today yesterday stuff kind writes wrote
-    article inc corp ltd co com monday tuesday wednesday thursday friday saturday sunday""".split()
+    article inc corp ltd co com monday tuesday wednesday thursday friday saturday sunday
+    january february april june july august september october november december""".split()
 )
 _HAN_UNITS = "十百千万亿億元円年月日岁歳"
 
@@ -84,7 +85,7 @@ _SHAPES = (
     (f"V{_NOUN_PHRASE}", 0.85),
     (f"[VGD]p{_NOUN_PHRASE}|[GV]{_NOUN_PHRASE}p{_NOUN_PHRASE}", 0.7),
     ("[AV]+N*G", 0.85),
-    ("[AVDO]", 0.3),
+    ("[AVDO]", 0.18),
     ("HH|HHN|NHH", 0.95),
     ("NH|HHH|HHHH", 0.75),
     ("O*N[NO]*(?:[pc]+[NO]+)?s?", 0.85),
@@ -118,7 +119,7 @@ class Grammar:
         self._closing = share(closing)
         self.as_countable = share(after(("a", "an")) & closing)
         self._has_determiners = bool(self._as_noun.any())
-        self._has_case = any(form[0].isupper() for form in corpus.forms)
+        self.has_case = any(form[0].isupper() for form in corpus.forms)
         self.is_character = np.array([len(word) == 1 for word in corpus.words] + [False])
         """Which content words are one Chinese character; false at -1."""
         self.tag = cache(self._tag)
@@ -172,7 +173,7 @@ class Grammar:
         if openings.usual(word) != plain:
             return NOUN
         if self.language == "de":
-            return OTHER if self._has_case else NOUN
+            return OTHER if self.has_case else NOUN
         return OTHER if self._has_determiners and self._as_noun[word] < 0.15 else NOUN
 
     def _english_tag(self, word: int) -> str:
@@ -185,8 +186,7 @@ class Grammar:
         if listed in (NOUN, EITHER) and self._with_particle[word] > 0.5:
             return ADJECTIVE  # the "top" of "top up" cannot end a name
         if listed == NOUN:
-            as_verb = GERUND if plain.endswith("ing") else EITHER
-            return as_verb if self._as_verb[word] > 0.5 else NOUN
+            return GERUND if plain.endswith("ing") and self._as_verb[word] > 0.4 else NOUN
         # A capital makes a name, except of an adjective that leans on the next word: "Greek".
         if openings.usual(word) != plain and (listed != ADJECTIVE or self._closing[word] > 0.35):
             return NOUN

@@ -1,17 +1,18 @@
 """A group's keywords: its weightiest words, each once, and the concepts that cover them."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gistmap.arrays import Sparse, group_sums, one_hot
+from gistmap.arrays import Sparse, one_hot
 from gistmap.text.language import language_name, stop_words
 from gistmap.topics.naming.grammar import Grammar, fitness
 from gistmap.topics.naming.groups import Groups, best_of_each, look_up, rows_of
+from gistmap.topics.naming.word_classes import NOUN
 
 if TYPE_CHECKING:
     from gistmap.knowledge.wordnet import Lexicon
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 SHOWN = 8
 _EXAMINED = 14
 _COMMON_LANGUAGES = "es pt fr it de nl ru uk pl cs sv da no fi tr id ro hu ar"
+_UNTELLING = ("F", "L", "R", "U")
+_DERIVING = re.compile("(?<=....)(?:i?an|ese|ic|ical|ish|ia|[aiy])$")
+"""What turns "Iran" into "Iranian", and "economy" into "economic"."""
 _LEAST_DEPTH = 6
 """Concepts nearer to WordNet's root, such as "artifact", say nothing."""
 
@@ -41,56 +45,59 @@ class Concept:
 class Keywords:
     def __init__(self, grammar: Grammar, lexicon: "Lexicon | None") -> None:
         self._grammar, self._lexicon = grammar, lexicon
-        self._sense = cache(self._first_sense)
+        self._keyword = cache(self._make_keyword)
+        corpus = grammar.phrases.openings.corpus
+        self._words_of_stem = one_hot(corpus.stem_of_word, len(corpus.stems)).T.tocsr()
 
     def of(self, groups: Groups, uses: Sparse) -> list[list[Keyword]]:
         """Best first. `uses` counts each group's texts that hold each phrase."""
-        grammar = self._grammar
-        stem_of_word = grammar.phrases.openings.corpus.stem_of_word
         compounds = self._compounds(uses)
         found: list[list[Keyword]] = [[] for _ in groups.sizes]
-        for row, entries in groupby(self._weightiest(groups), key=lambda entry: entry[0]):
-            seen: set[int] = set()
-            for _, word in entries:
-                phrase = compounds.get((row, word), word)
-                words = grammar.phrases.words[phrase, : 1 + (phrase != word)].tolist()
-                stems = {int(stem_of_word[it]) for it in words}
-                shape = grammar.shape(words)
-                if (
-                    shape in ("F", "L", "R")
-                    or (stem_of_word[word] in seen)
-                    or len(found[row]) == SHOWN
-                ):
-                    continue
-                seen |= stems
-                text = (
-                    grammar.phrases.plain(word)
-                    if phrase == word
-                    else grammar.phrases.written(phrase)
-                )
-                sense = self._sense(text) if shape.endswith("N") else -1
-                if sense < 0 or all(sense != other.sense for other in found[row]):
-                    found[row].append(Keyword(text, int(stem_of_word[word]), sense))
+        seen: list[set[object]] = [set() for _ in groups.sizes]
+        for row, word in self._weightiest(groups, uses):
+            if len(found[row]) < SHOWN and self._grammar.tag(word) not in _UNTELLING:
+                keyword, marks = self._keyword(word, compounds.get((row, word), word))
+                if seen[row].isdisjoint(marks):
+                    seen[row] |= marks
+                    found[row].append(keyword)
         return found
+
+    def _make_keyword(self, word: int, phrase: int) -> tuple[Keyword, set[object]]:
+        """A keyword, and the marks that it shares with its other forms and its synonyms."""
+        phrases = self._grammar.phrases
+        stem_of_word = phrases.openings.corpus.stem_of_word
+        words = [word] if phrase == word else phrases.words[phrase, :2].tolist()
+        text = phrases.openings.usual(word) if phrase == word else phrases.written(phrase)
+        marks: set[object] = {int(stem_of_word[it]) for it in words}
+        sense = self._first_sense(text) if self._grammar.tag(words[-1]) == NOUN else -1
+        if sense >= 0:
+            marks.add(("sense", sense))
+        if self._grammar.language == "en":
+            plain = [phrases.openings.vocabulary[it] for it in words]
+            marks |= {*plain, *(_DERIVING.sub("", it) for it in plain)}
+        return Keyword(text, int(stem_of_word[word]), sense), marks
 
     def concepts(self, keywords: list[Keyword]) -> list[Concept]:
         """The WordNet concepts just above two or more keywords."""
         lexicon = self._lexicon
         if lexicon is None:
             return []
-        under = defaultdict(list)
+        under: defaultdict[int, dict[int, int]] = defaultdict(dict)
         for keyword in keywords:
             if keyword.sense >= 0:
                 span = slice(*lexicon.lineage_offsets[keyword.sense : keyword.sense + 2])
-                for synset in lexicon.lineage[span][lexicon.lineage_steps[span] <= 2].tolist():
-                    under[synset].append(keyword)
-        found: dict[str, list[Keyword]] = {}
-        covered: set[Keyword] = set()
+                lineage = lexicon.lineage[span].tolist(), lexicon.lineage_steps[span].tolist()
+                for synset, steps in zip(*lineage, strict=True):
+                    if steps <= 2 and lexicon.depths[synset] >= _LEAST_DEPTH:
+                        under[synset][keyword.stem] = steps
+        found: dict[str, frozenset[int]] = {}
         for synset in sorted(under, key=lambda it: (-len(under[it]), -int(lexicon.depths[it]))):
-            if len(set(under[synset]) - covered) > 1 and lexicon.depths[synset] >= _LEAST_DEPTH:
-                found.setdefault(lexicon.heads[synset], under[synset])
-                covered.update(under[synset])
-        return [Concept(name, frozenset(it.stem for it in found[name])) for name in found]
+            covered = frozenset[int]().union(*found.values())
+            distances = [steps for stem, steps in under[synset].items() if stem not in covered]
+            # Two words often meet by chance unless they meet at once.
+            if len(distances) > 2 or distances == [1, 1]:
+                found.setdefault(lexicon.heads[synset], frozenset(under[synset]))
+        return [Concept(*each) for each in found.items()]
 
     def _first_sense(self, text: str) -> int:
         lexicon = self._lexicon
@@ -103,17 +110,16 @@ class Keywords:
         # WordNet knows few of today's names: its "Apple" is a fruit.
         return int(senses[0]) if text.islower() == lexicon.heads[senses[0]].islower() else -1
 
-    def _weightiest(self, groups: Groups) -> list[tuple[int, int]]:
+    def _weightiest(self, groups: Groups, uses: Sparse) -> list[tuple[int, int]]:
         """(group, word) for each group's top stems, in the form that it uses most."""
-        corpus = self._grammar.phrases.openings.corpus
         weights = groups.weights
-        rows = rows_of(weights)
-        best = best_of_each(rows, weights.data, _EXAMINED)
-        best = best[(weights.data[best] > 1e-3)]
-        forms = one_hot(corpus.stem_of_word, len(corpus.stems)).T.tocsr()[weights.indices[best]]
+        rows, heavy = rows_of(weights), np.flatnonzero(weights.data > 0.02)
+        best = heavy[best_of_each(rows[heavy], weights.data[heavy], _EXAMINED)]
+        forms = self._words_of_stem[weights.indices[best]]
         entries = rows_of(forms)
-        counts = group_sums(corpus.counts, groups.labels, len(groups.sizes))
-        usual = best_of_each(entries, look_up(counts, rows[best][entries], forms.indices), 1)
+        anywhere = self._grammar.phrases.openings.uses[forms.indices]
+        counts = look_up(uses, rows[best][entries], forms.indices) + anywhere / (anywhere + 9)
+        usual = best_of_each(entries, counts, 1)
         return list(zip(rows[best].tolist(), forms.indices[usual].tolist(), strict=True))
 
     def _compounds(self, uses: Sparse) -> dict[tuple[int, int], int]:

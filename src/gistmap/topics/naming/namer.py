@@ -20,7 +20,7 @@ from gistmap.topics.naming.parents import cover, gather
 from gistmap.topics.naming.spelling import Speller, opening_words, sentence_case
 from gistmap.topics.naming.subjects import Subjects
 from gistmap.topics.naming.unique import Taken
-from gistmap.views.words import tfidf
+from gistmap.views.words import inverse_frequency, tfidf
 
 Options = list[list[Candidate]]
 """Each group's possible names, best first."""
@@ -58,7 +58,9 @@ class Namer:
         lexicon = load_lexicon(wordnet) if self._grammar.language == "en" else None
         self._keywords = Keywords(self._grammar, lexicon)
         self._speller = Speller(self._grammar, lexicon)
-        self._tfidf = tfidf(corpus.stem_counts, sublinear=True)
+        counts = corpus.stem_counts
+        # Smoothed, so that a word which every text holds can still name the only topic.
+        self._tfidf = tfidf(counts, inverse_frequency(counts) + 0.1, sublinear=True)
 
     def topics(self, labels: Array, taken: Collection[str] = ()) -> list[Description]:
         """Describe labels 0, 1, ...; texts labelled -1 are only background."""

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING
 
 from gistmap.progress import printable
 from gistmap.topics.naming.candidates import Candidate
 from gistmap.topics.naming.grammar import Grammar
 from gistmap.topics.naming.subjects import listed
-from gistmap.topics.naming.word_classes import NOUN, word_class
+from gistmap.topics.naming.word_classes import NOUN, is_acronym, word_class
 
 if TYPE_CHECKING:
     from gistmap.knowledge.wordnet import Lexicon
@@ -20,6 +21,7 @@ class Speller:
     def __init__(self, grammar: Grammar, lexicon: "Lexicon | None") -> None:
         self._grammar, self._lexicon = grammar, lexicon
         self._openings = grammar.phrases.openings
+        self._proper = cache(self._as_proper)
 
     def inside_sentence(self, candidate: Candidate) -> str:
         if candidate.parts:
@@ -44,10 +46,12 @@ class Speller:
         """Capitals for what is only ever a name, though these texts write it small: "egypt"."""
         return self._proper(text) or " ".join(self._proper(it) or it for it in text.split(" "))
 
-    def _proper(self, text: str) -> str:
+    def _as_proper(self, text: str) -> str:
         lexicon = self._lexicon
         if lexicon is None or not text.islower() or len(text) < 3 or word_class(text) != NOUN:
             return ""
+        if not self._grammar.has_case and is_acronym(text):
+            return text.upper()
         senses = (sense for lemma in lexicon.base_forms(text) for sense in lexicon.senses(lemma))
         heads = [lexicon.heads[sense] for sense in senses]
         if any(map(str.islower, heads)):

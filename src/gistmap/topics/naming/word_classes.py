@@ -12,6 +12,7 @@ from pathlib import Path
 NOUN, EITHER, VERB, ADJECTIVE, ADVERB, PARTICIPLE, GERUND = "NEVARDG"
 """`EITHER` is as often a verb as a noun."""
 
+_ACRONYM = "C"
 _TABLE = Path(__file__).with_suffix(".txt")
 _ENDINGS = re.compile(
     r".{2,}?(?:(?P<D>[^e]ed)|(?P<G>ing)|(?P<R>.ly)|(?P<V>ize|ify)"
@@ -23,12 +24,17 @@ _PARTS = {"noun": "1", "verb": "2", "adj": "35", "adv": "4"}
 def word_class(word: str) -> str:
     table = _table()
     if word in table:
-        return table[word]
+        return NOUN if table[word] == _ACRONYM else table[word]
     if word.endswith("s"):
         bases = (word[:-1], re.sub("ies$", "y", word), re.sub("(?<=[hsxo])es$", "", word))
         if VERB in (table.get(base) or _guess(base) for base in bases):
             return VERB
     return _guess(word)
+
+
+def is_acronym(word: str) -> bool:
+    """Whether WordNet writes this word only in capitals: "dna"."""
+    return _table().get(word) == _ACRONYM
 
 
 def _guess(word: str) -> str:
@@ -79,6 +85,17 @@ def _classes(folder: Path) -> dict[str, str]:
         if uses[word]["adj"] > 15:
             for ending in ("er", "est"):
                 classes.setdefault(re.sub("y$", "i", word).removesuffix("e") + ending, ADJECTIVE)
+    written = {
+        word
+        for _, _, _, count, *rest in records("data.noun")
+        for word in rest[: 2 * int(count, 16) : 2]
+    }
+    for word in written:
+        small = word.lower()
+        if word.isupper() and 2 < len(word) < 6 and written.isdisjoint([small, word.title()]):
+            is_plural = small.removesuffix("s") in classes and small.endswith("s")
+            if uses[small]["noun"] == uses[small].total() and not is_plural:
+                classes[small] = _ACRONYM if classes[small] == NOUN else classes[small]
     return classes
 
 

@@ -1,0 +1,205 @@
+"""Names and keywords for groupings whose right names are plain."""
+
+import random
+import zlib
+
+import numpy as np
+import pytest
+
+from gistmap.arrays import unit_rows
+from gistmap.text.corpus import tokenise
+from gistmap.topics.naming import Description, Namer
+
+TICKETS = (
+    "Why was {}?|Hello, {} again.|I think {}, please help|{}!|Today {} at the shop|So {}, why?"
+)
+FRAMES = "What about {}?|I asked about {} before.|Tell me about {}, please|More on {}.|Why {} now?"
+
+
+def fill(*fillers, frames=FRAMES):
+    return [frame.format(filler) for filler in fillers for frame in frames.split("|")]
+
+
+def namer_of(groups, language="en", **options):
+    texts = [text for group in groups for text in group]
+    labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    return Namer(tokenise(texts, language), **options), labels
+
+
+def describe(*groups, language="en", taken=(), **options):
+    namer, labels = namer_of(groups, language, **options)
+    return namer.topics(labels, taken)
+
+
+def names(*groups, **options):
+    return [description.name for description in describe(*groups, **options)]
+
+
+def test_names_are_phrases_with_their_inner_function_words():
+    assert names(
+        fill("my card payment was declined", frames=TICKETS),
+        fill("a lost or stolen passport"),
+        fill("the exchange rates"),
+        fill("the source of funds"),
+        fill("my printer isn't working", frames=TICKETS),
+    ) == [
+        "Card payment declined",
+        "Lost or stolen passport",
+        "Exchange rates",
+        "Source of funds",
+        "Printer not working",
+    ]
+
+
+def test_capitals_and_hyphens_are_those_of_the_texts():
+    subjects = ["the Middle East", "iPhone batteries", "NASA", "anti-virus software"]
+    expected = ["Middle East", "iPhone batteries", "NASA", "Anti-virus software"]
+    assert names(*map(fill, subjects)) == expected
+
+
+@pytest.mark.parametrize("case", [str.upper, str.title, str.lower])
+def test_a_corpus_in_one_case_gets_sentence_case(case):
+    groups = [list(map(case, fill(it))) for it in ("exchange rates", "flights to egypt")]
+    assert names(*groups) == ["Exchange rates", "Flights to Egypt"]
+
+
+def test_a_counted_noun_is_plural_and_a_substance_is_not():
+    cars = fill("a tractor", "that tractor", "tractors")
+    assert names(cars, [*fill("oil", "some oil"), "No oils."]) == ["Tractors", "Oil"]
+
+
+def test_two_subjects_in_one_topic_are_both_named():
+    assert names(fill("Drupal", "Joomla"), fill("Excel")) == ["Drupal and Joomla", "Excel"]
+
+
+def broad(words, seed):
+    chance = random.Random(seed)
+    return [", ".join(chance.sample(words.split(), 3)) for _ in range(60)]
+
+
+SPORT = "team season player coach champion match win game referee stadium fans trophy score"
+POLITICS = "government party election minister parliament vote president reform senate bill policy"
+
+
+def test_a_broad_topic_gets_a_broad_name():
+    assert names(broad(SPORT, 0), broad(POLITICS, 1)) == ["Sports", "Politics"]
+
+
+def test_the_encoder_decides_between_close_phrases_in_one_call():
+    groups = [fill("the lease", "the lease, the rent"), fill("Excel")]
+    groups[0] += fill("the rent", "the rent, the lease")
+    calls = []
+
+    def name_when_near(word):
+        def encode(phrases):
+            calls.append(phrases)
+            return np.array([[phrase == word, 0, 0.3] for phrase in phrases], float)
+
+        vectors = np.repeat(np.eye(3)[:2], [20, 5], axis=0)
+        return names(*groups, vectors=vectors, encode=encode)[0]
+
+    assert [name_when_near("lease"), name_when_near("rent")] == ["Lease", "Rent"]
+    assert len(calls) == 2
+
+
+def test_taken_names_are_avoided_in_any_case_order_or_inflection():
+    group = fill("the exchange rates")
+    [name, _] = names(group, fill("Excel"), taken=["RATE of exchange"])
+    assert name in ("Exchange", "Exchanges", "Rates")
+
+
+def test_unlabelled_texts_are_only_background():
+    namer, labels = namer_of([fill("Excel"), fill("Oracle"), fill("Scala")])
+    assert [it.name for it in namer.topics(np.where(labels == 1, 0, -1))] == ["Oracle"]
+    assert namer.topics(np.full(len(labels), -1)) == []
+
+
+def test_keywords_join_word_forms_and_synonyms():
+    office = fill("printers", "the printer", "a car", "an automobile", "Iran", "Iranian visas")
+    keywords = describe(office, fill("Excel"))[0].keywords
+    for forms in (("printer", "printers"), ("car", "automobile"), ("Iran", "Iranian")):
+        assert sum(word in forms for it in keywords for word in it.split()) == 1
+    assert not {"the", "about", "please"} & set(keywords)
+
+
+def test_senses_cover_the_keywords():
+    assert "metallic element" in describe(fill("zinc", "copper", "tin"), fill("Excel"))[0].senses
+
+
+def test_subtopics_say_what_sets_them_apart():
+    parts = ["Excel macros", "Excel charts", "Oracle backups", "Oracle triggers"]
+    namer, labels = namer_of([fill(part) for part in parts])
+    described = namer.subtopics(labels, np.array([0, 0, 1, 1]), ["Excel", "Oracle backups"])
+    assert [it.name.split()[-1].lower() for it in described] == [it.split()[1] for it in parts]
+    assert described[2].name != "Oracle backups"
+
+
+def test_parents_cover_their_children():
+    subjects = ["Excel macros", "Excel charts", "Scala", "Haskell", "zinc", "copper", "nickel"]
+    namer, labels = namer_of([fill(it) for it in [*subjects, "cobalt", "parking"]])
+    topics = [*namer.topics(labels)[:-1], Description("My own name", ())]
+    parents = namer.parents(labels, np.array([0, 0, 1, 1, 2, 2, 2, 2, 3]), topics)
+    assert parents == ["Excel", "Haskell and Scala", "Metallic element", "My own name"]
+
+
+def test_german_nouns_keep_their_capitals():
+    frames = "Wir reden über {}.|Was ist mit {} los?|Es geht um {} hier|Nun auch {} dabei"
+    groups = [fill(it, frames=frames) for it in ("die künstliche Intelligenz", "Flüchtlinge")]
+    assert names(*groups, language="de") == ["Künstliche Intelligenz", "Flüchtlinge"]
+
+
+@pytest.mark.parametrize(
+    ("language", "frames", "subjects"),
+    [
+        ("zh", "关于{}的|{}，是吗|我们的{}|{}和你", ["数码相机", "股票基金"]),
+        ("ja", "{}について|{}は、これ|この{}が|{}です", ["電気自動車", "株式市場"]),
+        ("fr", "Et le {} ?|Voici le {}.|Pour le {}, oui|Le {} est là", ["taux de change", "vélo"]),
+    ],
+)
+def test_other_languages_keep_their_own_spacing_and_links(language, frames, subjects):
+    groups = [fill(subject, frames=frames) for subject in subjects]
+    assert names(*groups, language=language) == [it.capitalize() for it in subjects]
+
+
+def test_a_group_of_another_language_is_named_for_it():
+    spanish = ["por qué no es para los que", "es una de las que por", "para una de los es qué las"]
+    assert names(spanish, fill("Excel"))[0] == "Spanish texts"
+
+
+def test_groups_without_content_words_have_names():
+    assert names(["what is it"], ["What is it"], ["?!"]) == ["What is it", "What is it 2", "?!"]
+    assert names(["printer"]) == ["Printer"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_grouping_gets_the_same_unique_names_every_time(seed):
+    chance = random.Random(seed)
+    words = (
+        "card cards the of and not top up - . 7 x Excel 相机 与 ß İ lost working é\n C# 😀".split(
+            " "
+        )
+    )
+    texts = [" ".join(chance.choices(words, k=chance.randint(0, 9))) for _ in range(40)]
+    texts = texts[: chance.choice([1, 3, 40])]
+    corpus = tokenise(texts, chance.choice(["en", "de", "zh", "fi", "en+fr", "sw"]))
+    finer = np.array([chance.randrange(-1, 8) for _ in texts])
+    labels = np.append(np.arange(8) // 2, -1)[finer]
+
+    def encode(phrases):
+        seeds = (zlib.crc32(phrase.encode()) for phrase in phrases)
+        return unit_rows(np.array([np.random.default_rng(it).normal(size=4) for it in seeds]))
+
+    def all_names():
+        namer = Namer(corpus, **({"vectors": encode(texts), "encode": encode} if seed % 2 else {}))
+        topics = namer.topics(labels)
+        own = [topic.name for topic in topics]
+        parents = namer.parents(labels, np.arange(len(topics)) // 2, topics)
+        subtopics = namer.subtopics(finer, np.arange(2 * len(topics)) // 2, own)
+        return own, parents, [subtopic.name for subtopic in subtopics]
+
+    own, parents, subtopics = all_names()
+    assert (own, parents, subtopics) == all_names()
+    families = [[name, *subtopics[2 * row : 2 * row + 2]] for row, name in enumerate(own)]
+    for level in (own, parents, *families):
+        assert all(name.strip() for name in level)
+        assert len({name.casefold() for name in level}) == len(level)
