@@ -174,11 +174,8 @@ def test_groups_without_content_words_have_names():
 @pytest.mark.parametrize("seed", range(40))
 def test_any_grouping_gets_the_same_unique_names_every_time(seed):
     chance = random.Random(seed)
-    words = (
-        "card cards the of and not top up - . 7 x Excel 相机 与 ß İ lost working é\n C# 😀".split(
-            " "
-        )
-    )
+    pool = "card cards the of and not top up - . 7 x Excel 相机 与 ß İ lost working é\n C# 😀"
+    words = pool.split(" ")
     texts = [" ".join(chance.choices(words, k=chance.randint(0, 9))) for _ in range(40)]
     texts = texts[: chance.choice([1, 3, 40])]
     corpus = tokenise(texts, chance.choice(["en", "de", "zh", "fi", "en+fr", "sw"]))

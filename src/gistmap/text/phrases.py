@@ -1,9 +1,9 @@
 """Runs of words that recur in a corpus, and how its texts usually write them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -42,6 +42,8 @@ class Openings:
         self.words = self.word_of_form[self.forms]
         self.uses = np.bincount(self.words, minlength=len(self.vocabulary))
         self._first = np.diff(self.texts, prepend=-1) != 0
+        self.usual = cache(lambda word: self.elect(word, self.votes(word)))
+        """A word as the texts write it inside a sentence."""
 
     @property
     def function_words(self) -> Collection[str]:
@@ -59,7 +61,7 @@ class Openings:
         return np.asarray(np.roll(self.mark(function_words)[self.words], 1) & ~self._first)
 
     def before(self, function_words: Collection[str]) -> Array:
-        return np.roll(self.mark(function_words)[self.words] & ~self._first, -1)
+        return np.asarray(np.roll(self.mark(function_words)[self.words] & ~self._first, -1))
 
     def share(self, places: Array) -> Array:
         """The share of each word's uses that lie at these places; less for a rare word."""
@@ -77,32 +79,25 @@ class Openings:
     def _cases(self, test: Callable[[str], bool]) -> Array:
         return np.fromiter(map(test, self.corpus.forms), bool, len(self.corpus.forms))
 
-    def usual(self, word: int) -> str:
-        """A word as the texts write it inside a sentence."""
-        if word not in self._usual:
-            forms, ends, votes = self._votes
-            span = slice(ends[word], ends[word + 1])
-            self._usual[word] = self.elect(word, dict(zip(forms[span], votes[span], strict=True)))
-        return self._usual[word]
+    def votes(self, word: int) -> dict[int, float]:
+        """How often the texts write a word in each of its forms, inside a sentence."""
+        forms, ends, votes = self._votes
+        span = slice(ends[word], ends[word + 1])
+        return dict(zip(forms[span], votes[span], strict=True))
 
-    def elect(self, word: int, votes: Mapping[int, float]) -> str:
-        """The spelling to show, given votes for forms. Headlines inflate those for capitals."""
+    def elect(self, word: int, votes: Mapping[int, float], capitals: float = 0.5) -> str:
+        """The spelling to show. A capital counts for `capitals` of a vote: headings use many."""
         plain = self.vocabulary[word]
-        tally = {plain: 0.0}
+        tally: defaultdict[str, float] = defaultdict(float)
         for form, count in votes.items():
             spelling = self.corpus.forms[form][: len(plain)]  # without a possessive
             if spelling.lower() == plain:
-                # Whoever types "WordPress" or "SVN" means it.
-                deliberate = spelling[1:] != plain[1:] and (
-                    len(plain) < 5 or not spelling.isupper()
-                )
-                weight = 4 if deliberate else 2 if spelling == plain else 1
-                tally[spelling] = tally.get(spelling, 0) + weight * count
-        return max(tally, key=tally.__getitem__)
-
-    @cached_property
-    def _usual(self) -> dict[int, str]:
-        return {}
+                tally[spelling] += count
+        small = tally.pop(plain, 0)
+        best = max(tally, key=tally.__getitem__, default=plain)
+        # Whoever types "jQuery" or "SVN" means it.
+        deliberate = best[1:] != plain[1:] and (len(plain) < 5 or not best.isupper())
+        return best if sum(tally.values()) * (2 if deliberate else capitals) > small else plain
 
     @cached_property
     def _votes(self) -> tuple[list[int], list[int], list[float]]:
@@ -127,7 +122,7 @@ class Phrases:
 
     openings: Openings
     words: Array
-    """Each phrase's places in the vocabulary, padded with -1. Phrase `i` of one word is word `i`."""
+    """Places in the vocabulary, padded with -1. A phrase of one word has that word's number."""
     counts: Sparse
     """Texts by phrases: one where the text uses the phrase."""
     enclosed: Array

@@ -57,15 +57,15 @@ _NEGATIONS = "isn't aren't wasn't weren't hasn't haven't doesn't didn't won't is
 _PARTICLES = "up out off"
 _BEFORE_VERB = "to i you we they can could will would should must can't cannot don't please"
 _AFTER_VERB = "a an the my your it me them"
-_FILLER = frozenset(
-    """use uses used using need needs needed want wants wanted try trying tried think thought know
-    make makes making made take takes taking took tell told give see look looking help explain
-    understand find good best better different possible able certain specific various two three
-    new next last current way ways question questions problem problems issue issues people lot
-    time times day days week weeks month months year years today yesterday stuff kind writes wrote
-    article inc corp ltd co com monday tuesday wednesday thursday friday saturday sunday
-    january february april june july august september october november december""".split()
-)
+_EMPTY_WORDS = """use uses used using need needs needed want wants wanted try trying tried think
+thought know make makes making made take takes taking took tell told give see look
+looking help explain understand find good best better different possible able certain
+specific various two three new next last current way ways question questions problem
+problems issue issues people lot time times day days week weeks month months year
+years today yesterday stuff kind writes wrote article inc corp ltd co com monday
+tuesday wednesday thursday friday saturday sunday january february april june july
+august september october november december"""
+_FILLER = frozenset(_EMPTY_WORDS.split())
 _HAN_UNITS = "十百千万亿億元円年月日岁歳"
 
 # Capitals are word classes. Small letters: p preposition, c conjunction, x "not", u particle,

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from gistmap.arrays import Array, Sparse, group_sums, scale_rows, unit_rows, with_values
 
@@ -44,7 +43,8 @@ def contrast(
 def family_totals(by_text: Sparse, sums: Sparse, family_of_group: Array | None) -> Array:
     """For each entry of the groups' sums, the sum over its family, or else over all texts."""
     if family_of_group is None:
-        return np.bincount(by_text.indices, by_text.data, by_text.shape[1])[sums.indices]
+        totals = np.bincount(by_text.indices, by_text.data, by_text.shape[1])
+        return np.asarray(totals[sums.indices])
     return look_up(group_sums(sums, family_of_group), family_of_group[rows_of(sums)], sums.indices)
 
 

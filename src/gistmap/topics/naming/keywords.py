@@ -104,7 +104,7 @@ class Keywords:
         if lexicon is None:
             return -1
         # Of "weapons" and "weapon", the lemma with more senses is the ordinary one.
-        senses = max(map(lexicon.senses, lexicon.base_forms(text)), key=len, default=())
+        senses = max(map(lexicon.senses, lexicon.base_forms(text) or [-1]), key=len)
         if len(senses) == 0:
             return -1
         # WordNet knows few of today's names: its "Apple" is a fruit.

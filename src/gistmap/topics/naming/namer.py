@@ -187,7 +187,7 @@ class Namer:
         """Names in order of preference, without end."""
         spelled = map(self._speller.inside_sentence, options)
         first = next(spelled, None) or opening_words(
-            self._corpus.texts[text] for text in np.flatnonzero(groups.labels == row)
+            self._corpus.texts[text] for text in np.flatnonzero(groups.labels == row).tolist()
         )
         numbered = (f"{first} {number}" for number in count(2))
         return map(sentence_case, chain([first], spelled, numbered))

@@ -1,0 +1,98 @@
+"""Topic names beside BERTopic's, with the verdicts on them, and the time that naming takes.
+
+python -m benchmarks.names CORPUS_FOLDER [NAME...]
+
+`name-verdicts.tsv` holds a model-labelled verdict for each name that has been read. Names without
+one are printed as lines for that file, with their topic's size, classes and keywords.
+"""
+
+import argparse
+import csv
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import peers
+from benchmarks.corpora import Labelled, load
+from benchmarks.process import WORK
+from gistmap.arrays import renumber
+from gistmap.io import read
+from gistmap.topics.describe import name_subtopics, namer_for
+from gistmap.topics.fit import fit
+from gistmap.topics.result import Result
+from gistmap.topics.settings import Settings
+
+CORPORA = ["agnews", "banking77", "bbc", "stackoverflow", "20ng", "tweet"]
+VERDICTS = Path(__file__).with_name("name-verdicts.tsv")
+PEER_SAMPLE = 20
+
+
+def classes(corpus: Labelled, labels: np.ndarray, topic: int) -> str:
+    rows = np.flatnonzero(labels == topic)
+    common = Counter(corpus.labels[row] for row in rows).most_common(2)
+    return f"{len(rows)}: " + ", ".join(f"{label} {count}" for label, count in common)
+
+
+def our_names(corpus: Labelled, result: Result) -> dict[str, str]:
+    """Each name with what a reader needs to judge it."""
+    return {
+        topic.name: f"{classes(corpus, result.labels, topic.id)}; {', '.join(topic.keywords)}"
+        for topic in result.topics
+    }
+
+
+def peer_names(corpus: Labelled) -> dict[str, str]:
+    """Evenly spaced in BERTopic's order of size, without its outliers."""
+    run = peers.run("bertopic", corpus)
+    names = [name for name in run["names"] if not name.startswith("-1_")]
+    chosen = np.unique(np.linspace(0, len(names) - 1, PEER_SAMPLE).round().astype(int))
+    return {names[topic]: classes(corpus, np.array(run["labels"]), topic) for topic in chosen}
+
+
+def naming_seconds(result: Result) -> float:
+    """The best of three times for all three levels, from the tokenised texts."""
+    reader, verdicts = result.model.reader, result.model.verdicts
+    corpus = reader.tokenise(reader.distinct(result.documents.texts).texts)
+    _ = corpus.stem_counts  # the method has counted these already
+    labels, finer = verdicts["topic"].astype(int), renumber(verdicts["subtopic"])
+    parents = np.array([topic.parent for topic in result.topics])
+    vectors = result.features.unit_vectors
+    times = []
+    for _ in range(3):
+        started = time.perf_counter()
+        namer = namer_for(reader, corpus, vectors)
+        described = namer.topics(labels)
+        namer.parents(labels, parents, described)
+        name_subtopics(namer, labels, finer, [each.name for each in described])
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def report(corpus: str, system: str, names: dict[str, str]) -> None:
+    with VERDICTS.open(encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        verdicts = {row["name"]: row["verdict"] for row in rows if row["corpus"] == corpus}
+    tally = Counter(verdicts.get(name, "unread") for name in names)
+    print(f"# {corpus}, {system}: {len(names)} names, {dict(sorted(tally.items()))}")
+    for name in (name for name in names if name not in verdicts):
+        print(corpus, name, "?", names[name], sep="\t")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", default=CORPORA)
+    parser.add_argument("-k", type=int, help="the number of topics, if not chosen by gistmap")
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        corpus = load(arguments.folder, name)
+        result = fit(read(str(corpus.write(WORK / "texts"))), Settings(n_topics=arguments.k))
+        report(name, "gistmap", our_names(corpus, result))
+        report(name, "BERTopic", peer_names(corpus))
+        print(f"# {name}: named in {naming_seconds(result):.2f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main()
