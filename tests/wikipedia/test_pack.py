@@ -51,6 +51,16 @@ def test_texts_in_another_language_are_refused(pack):
         pack.require_language("de")
 
 
+def test_a_language_we_lack_takes_the_texts_that_are_mistaken_for_its_own(build):
+    text = """Die Sonne ist der Stern, um den sich die Erde und alle anderen Planeten bewegen. Sie
+        besteht aus heißem Gas, leuchtet seit Milliarden Jahren und schenkt Pflanzen, Tieren und
+        Menschen Licht und Wärme. Forscher beobachten ihre dunklen Flecken mit großen Fernrohren."""
+    pack = build(export({"Sonne": text}, language="pfl"))
+    pack.require_language("de")
+    with pytest.raises(GistmapError, match="--language de"):
+        pack.require_language("en")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -4,9 +4,10 @@ import random
 from xml.sax.saxutils import escape, quoteattr
 
 ARTICLES = {
-    "Swimming": """'''Swimming''' is a [[sport]] in which a swimmer races through the water of a pool.
-        Each stroke (butterfly, backstroke or breaststroke) has its own races. Swimmers dive from
-        blocks, keep to a lane, wear goggles and turn at the pool wall. [[Category:Water sports]]""",
+    "Swimming": """'''Swimming''' is a [[sport]] in which a swimmer races through the water of a
+        pool. Each stroke (butterfly, backstroke or breaststroke) has its own races. Swimmers dive
+        from blocks, keep to a lane, wear goggles and turn at the pool wall.
+        [[Category:Water sports]]""",
     "Tennis": """'''Tennis''' is a [[sport]] played with a racket and a ball on a court. A player
         serves over the net, and wins points with a volley, a forehand or a backhand. An umpire
         counts the games and sets of each match at a tournament. [[Category:Racket sports]]""",
@@ -25,7 +26,7 @@ ARTICLES = {
     "Bread": """{{Infobox food|name={{lang|fr|painword}}|served=[[Soup|broth]]}}
         '''Bread''' is baked from a dough of flour, water, salt and yeast.<ref>refword</ref>
         The baker kneads the dough, lets the loaf rise, and bakes it in a hot oven until the crust
-        browns. [[File:Loaf.jpg|thumb|captionword]] Wheat and rye make good toast.<!-- hiddenword -->
+        browns. [[File:Loaf.jpg|thumb|captionword]] Wheat and rye make toast.<!-- hiddenword -->
         [[Category:Food]] [[Category:Checked pages]] [[Category:Old drafts]] [[de:Brotword]]""",
     "Soup": """'''Soup''' is made by boiling vegetables in stock. The cook chops an onion, a carrot
         and some celery, simmers the broth in a pot, seasons it with pepper and garlic, and ladles
@@ -52,7 +53,7 @@ OTHERS = {
     "Lawn tennis": "#REDIRECT [[Real_tennis]]",
     "Real tennis": "#redirect [[tennis#History]]",
     "Loop": "#REDIRECT [[Loop]]",
-    "Template:Many meanings": "This name has many meanings. <includeonly>__DISAMBIG__</includeonly>",
+    "Template:Many meanings": "It has many meanings. <includeonly>__DISAMBIG__</includeonly>",
     "Template:Mm": "#REDIRECT [[Template:Many meanings]]",
     "Template:Upkeep": "__HIDDENCAT__",
     "Template:Infobox food": "{{#if:{{{ambiguous|}}}|__DISAMBIG__}}",

@@ -48,7 +48,7 @@ def _links(terms: Array, weights: Array, pack: Pack) -> tuple[Links, Links]:
     if not weights.any():
         return (), ()
     scores = weights @ pack.postings(terms)
-    articles = largest(scores, min(_CANDIDATES, np.count_nonzero(scores)))
+    articles = largest(scores, min(_CANDIDATES, int(np.count_nonzero(scores))))
     shares = unit_rows(pack.profiles(articles))[:, terms].toarray() * weights
     # One shared word proves nothing: it may have another sense in the article.
     overlap = shares.sum(axis=1) - shares.max(axis=1)

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor
+from contextlib import closing
 from pathlib import Path
 
 from gistmap.arrays import Array
@@ -11,13 +12,15 @@ from gistmap.errors import GistmapError
 from gistmap.io.atomic import atomic_file
 from gistmap.knowledge.wikipedia import MAX_ARTICLES, container
 from gistmap.knowledge.wikipedia.anchors import index_anchors
-from gistmap.knowledge.wikipedia.dump import Site, read_site
+from gistmap.knowledge.wikipedia.dump import ARTICLE, Site, parse_pages, read_blocks, read_site
 from gistmap.knowledge.wikipedia.hierarchy import index_categories
 from gistmap.knowledge.wikipedia.pack import Pack, open_pack
 from gistmap.knowledge.wikipedia.scan import Spill, scan
 from gistmap.knowledge.wikipedia.terms import index_terms
 from gistmap.knowledge.wikipedia.titles import Redirects, choose_titles, unwanted_pages
+from gistmap.knowledge.wikipedia.wikitext import Reader
 from gistmap.progress import log
+from gistmap.text.language import detect, language_name
 
 StrPath = str | os.PathLike[str]
 
@@ -50,6 +53,8 @@ def build_pack(
             ) from None
         articles, arrays = _index(spill, site, max_articles)
         facts = {"wiki": site.name, "language": site.language, "url": site.url}
+        if language_name(site.language) == site.language:
+            facts["passes_for"] = _detected_language(site, parts[0])
         with draft.open("wb") as file:
             container.write(file, facts | {"articles": articles}, arrays)
     return open_pack(out)
@@ -71,6 +76,15 @@ def _index(spill: Spill, site: Site, max_articles: int) -> tuple[int, dict[str, 
     log.info("Arranging categories")
     arrays |= index_categories(spill, titles, redirects, unwanted)
     return titles.articles, arrays | index_terms(spill, titles)
+
+
+def _detected_language(site: Site, dump: Path) -> str:
+    """What texts in a language that we do not know are taken for: Latvian, for Latgalian."""
+    with closing(read_blocks(dump, lambda done: None)) as blocks:
+        pages = [page for page in parse_pages(next(blocks, b""), dump) if not page.redirect]
+    reader = Reader(site)
+    articles = (page for page in pages if site.split(page.title)[0] == ARTICLE)
+    return detect([reader.read(page.text).prose for page in articles]).main
 
 
 def _parts(given: Iterable[StrPath]) -> list[Path]:

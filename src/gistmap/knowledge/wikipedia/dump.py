@@ -3,7 +3,7 @@
 import gzip
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,8 +34,8 @@ _CANONICAL = {
     "help": 12,
     "category": CATEGORY,
 }
-# Wikis' language codes that the detector spells otherwise.
-_DETECTED_AS = {"nb": "no", "simple": "en"}
+# Wikis' language codes that we spell otherwise.
+_OUR_CODES = {"nb": "no", "simple": "en"}
 _BASE = re.compile(r"(https?://\S+?(?:/wiki/|[?&]title=|/index\.php/)|https?://\S+/)(\S*)")
 _REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*\[\[([^\[\]|]+)")
 
@@ -86,10 +86,11 @@ def read_site(path: Path) -> Site:
         for each in root.iterfind(".//{*}namespace")
         if each.text and each.get("key", "").removeprefix("-").isdecimal()
     }
-    language = root.get("{http://www.w3.org/XML/1998/namespace}lang", "en").lower().split("-")[0]
+    tag = root.get("{http://www.w3.org/XML/1998/namespace}lang", "")
+    language, *_ = [*re.findall("[a-z]+", tag.lower()), "en"]
     return Site(
         name=root.findtext(".//{*}dbname") or root.findtext(".//{*}sitename") or "wiki",
-        language=_DETECTED_AS.get(language, language),
+        language=_OUR_CODES.get(language, language),
         url=base[1] if base else "",
         main_page=unquote(base[2]).replace("_", " ") if base else "",
         namespaces=_CANONICAL | local,
@@ -97,7 +98,7 @@ def read_site(path: Path) -> Site:
     )
 
 
-def read_blocks(path: Path, advance: Callable[[int], object]) -> Iterator[bytes]:
+def read_blocks(path: Path, advance: Callable[[int], object]) -> Generator[bytes, None, None]:
     """Runs of whole `<page>` elements. `advance` is told the bytes of the file that are done."""
     with _opened(path) as (stream, position):
         rest, done = b"", 0

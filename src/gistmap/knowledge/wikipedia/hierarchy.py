@@ -7,11 +7,12 @@ from scipy.sparse import csgraph
 from gistmap.arrays import Array, Sparse
 from gistmap.knowledge.wikipedia.container import matrix_arrays, text_arrays
 from gistmap.knowledge.wikipedia.dump import CATEGORY
-from gistmap.knowledge.wikipedia.keys import find, largest
+from gistmap.knowledge.wikipedia.keys import Tally, find, largest
 from gistmap.knowledge.wikipedia.kinds import names_maintenance
 from gistmap.knowledge.wikipedia.scan import PREFIXES, Spill
 from gistmap.knowledge.wikipedia.titles import Redirects, Titles
 
+_MOST_CATEGORIES = 5_000_000
 _ROOT_CANDIDATES = 32
 
 
@@ -19,12 +20,14 @@ def index_categories(
     spill: Spill, titles: Titles, redirects: Redirects, unwanted: Array
 ) -> dict[str, Array]:
     """The articles' categories and all that lie above them."""
-    named = (np.unique(redirects.resolve(block["memberships"][:, 1])) for block in spill)
-    keys = np.setdiff1d(np.concatenate(list(named)), unwanted)
+    named = Tally(_MOST_CATEGORIES)
+    for block in spill:
+        named.add(*np.unique(redirects.resolve(block["memberships"][:, 1]), return_counts=True))
+    keys = np.setdiff1d(named.totals()[0], unwanted)
     names = np.array([text.removeprefix(PREFIXES[CATEGORY]) for text in spill.texts(keys)], object)
     subjects = np.array([not names_maintenance(name) for name in names], bool)
     keys, names = keys[subjects], names[subjects]
-    tags, edges = [], []
+    tags, edges = list[Array](), list[Array]()
     for block in spill:
         pages, categories = block["memberships"].T
         parents = find(keys, redirects.resolve(categories))

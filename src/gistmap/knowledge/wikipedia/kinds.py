@@ -30,8 +30,8 @@ _MAINTENANCE_TEMPLATE = re.compile(
 _MAINTENANCE_TITLE = re.compile(
     r"(?:All )?(?:Wikipedia|WikiProject|CS1|NPOV|Cleanup|Disambiguation|Redirects)\b"
     r"|(?:All .*)?\b(?:[Aa]rticles|[Pp]ages) (?:with|without|needing|lacking|to be|that|which|using"
-    r"|containing|for|in need)\b|.*\b[Ss]tubs?$|(?:Featured|Good|Spoken) articles$|Hidden categories$"
-    r"|(?:Living people|\d+s?(?: BC)? (?:births|deaths))$"
+    r"|containing|for|in need)\b|.*\b[Ss]tubs?$|(?:Featured|Good|Spoken) articles$"
+    r"|(?:Hidden categories|Living people|\d+s?(?: BC)? (?:births|deaths))$"
 )
 
 

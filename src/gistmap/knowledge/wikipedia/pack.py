@@ -47,12 +47,13 @@ class Pack:
 
     def require_language(self, code: str) -> None:
         """Refuse texts, in "en" or "en+de" say, of which none are in the pack's language."""
-        if self.language not in code.split("+"):
+        passes_for = self._file.facts.get("passes_for", self.language)
+        if {self.language, passes_for}.isdisjoint(code.split("+")):
             raise GistmapError(
                 f"The texts are in {language_name(code)}, but the Wikipedia pack {self.path} is in "
                 f"{language_name(self.language)}.\nMake one with `gistmap wikipedia download "
                 f"{code.partition('+')[0]}wiki` and `gistmap wikipedia build`, or correct the "
-                f"texts' language with --language {self.language}."
+                f"texts' language with --language {passes_for}."
             )
 
     def terms(self, words: Sequence[str]) -> Array:
@@ -67,7 +68,7 @@ class Pack:
         terms = self._lookup("word_terms", self._file.find("word_keys", keys_of(words)))
         keys = np.empty(len(words), np.uint64)
         keys[terms >= 0] = self._file.take("term_keys", terms[terms >= 0])
-        unseen = [words[place] for place in np.flatnonzero(terms < 0)]
+        unseen = [words[place] for place in np.flatnonzero(terms < 0).tolist()]
         keys[terms < 0] = keys_of(stem(unseen, self.language))
         return keys
 

@@ -152,4 +152,6 @@ def _as_keys(strings: dict[str, list[str]], pairs: dict[str, list[str]]) -> dict
     parts = np.split(keys[places], np.cumsum([len(each) for each in lists.values()])[:-1])
     arrays = dict(zip(lists, parts, strict=True))
     arrays |= {name: arrays[name].reshape(-1, 2) for name in pairs}
-    return arrays | {"keys": keys, "texts": np.frombuffer("\n".join(texts).encode(), np.uint8)}
+    order = np.argsort(keys)  # Sorted keys are several times faster to look up.
+    lines = "\n".join(texts[place] for place in order.tolist())
+    return arrays | {"keys": keys[order], "texts": np.frombuffer(lines.encode(), np.uint8)}
