@@ -4,17 +4,21 @@ Each subtopic is a distribution over terms and a Gaussian over encoder vectors. 
 learned from is left out of its own subtopic when it is scored, so its confidence is earned.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, row_norms
+from gistmap.arrays import Array, Sparse, one_hot, row_norms
 from gistmap.cluster import gaussian
 from gistmap.cluster.multinomial import Multinomials
 from gistmap.parallel import map_threads, spans
+from gistmap.topics.familiarity import Familiarity, on_grid
 from gistmap.topics.features import Features
+from gistmap.topics.shares import word_shares
+from gistmap.topics.view_weights import fit_weights
 
 VERDICT = np.dtype(
     [
@@ -22,15 +26,15 @@ VERDICT = np.dtype(
         ("subtopic", "<i4"),
         ("second", "<i4"),
         ("confidence", "<f4"),
-        ("fit", "<f4"),  # how like its subtopic the text is; see `Assigner.floor`
+        ("fit", "<f4"),  # how like the learned texts it is; see `Assigner.floor`
         ("learned", "?"),  # whether it is part of its subtopic's profile
     ]
 )
 _AT_ONCE = 2048
 _DIRECTIONS = 128
-_GRID = 2.0**-12  # numbers on this grid multiply and sum exactly, in any batch
 _MISFIT_QUANTILE = 0.01
 _SOFTENING = 0.6  # the weights are fitted to the method's labels, which are not the truth
+_MOST_SHARED, _HALF_SHARED = 0.8, 25  # the word shares' part in the chances grows with the length
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,7 @@ class Assigner:
     """From an encoder vector to coordinates in which the subtopics are round."""
     weights: Array
     """Of the terms' score and of the vector's."""
+    familiarity: Familiarity
     floor: float
     """A text whose fit is not above this belongs to no topic."""
 
@@ -63,14 +68,12 @@ class Assigner:
         sums = Multinomials.of(known_columns(features.terms, terms), own, len(ids)).sums
         centroids, projection = _geometry(features.unit_vectors, own, len(ids))
         parts = (ids, topics[rows][first], np.bincount(own), terms, sums, centroids, projection)
-        draft = Assigner(*parts, np.ones(2), 0.0)
+        draft = Assigner(*parts, np.ones(2), Familiarity.of(features.vectors), 0.0)
         some = np.arange(0, len(own), len(own) // 1500 + 1)
         scores, fits = draft._views(features.take(some), own[some])
-        usual = fits[np.arange(len(some)), own[some]][draft.sizes[own[some]] > 1]
-        floor = min(np.median(usual) / 2, np.quantile(usual, _MISFIT_QUANTILE)) if len(usual) else 0
         right = draft.topics == draft.topics[own[some], None]
-        weights = _fit_weights(scores, right, draft._log_prior)
-        return replace(draft, weights=_SOFTENING * weights, floor=max(float(floor), 0.0))
+        weights = fit_weights(scores, right, draft._log_prior)
+        return replace(draft, weights=_SOFTENING * weights, floor=_floor(fits))
 
     @cached_property
     def topic_ids(self) -> Array:
@@ -78,16 +81,24 @@ class Assigner:
         return np.unique(self.topics)
 
     def judge(
-        self, features: Features, given: Array | None = None, *, force: bool = False
+        self,
+        features: Features,
+        given: Array | None = None,
+        *,
+        force: bool = False,
+        among: Sequence[int] = (),
     ) -> Array:
-        """A verdict for each text. One that has a subtopic in the verdicts `given` keeps it.
+        """A verdict for each text. A subtopic or a confidence in the verdicts `given` stands.
 
-        With `force`, texts that fit nothing get the nearest topic.
+        With `force`, texts that fit nothing get the nearest topic; with `among`, all get one of
+        those topics.
         """
         known = unjudged(len(features)) if given is None else given
+        if force and not among:
+            among = self.topic_ids[self.topic_ids >= 0].tolist()
         parts = map_threads if len(features) > _AT_ONCE else map
         judged = parts(
-            lambda rows: self._judge(features.take(rows), known[rows], force),
+            lambda rows: self._judge(features.take(rows), known[rows], among),
             spans(len(features), _AT_ONCE),
         )
         return np.concatenate([known[:0], *judged])
@@ -111,16 +122,21 @@ class Assigner:
         entries = (counts.data * gain * scale[rows], counts.indices, counts.indptr)
         return sparse.csr_array(entries, shape=counts.shape)
 
+    def view_scores(self, features: Features, given: Array) -> Array:
+        """What the terms and what the vector add to each subtopic's score, for each text."""
+        own = np.where(given["learned"], self.places(given["subtopic"]), -1)
+        return np.asarray(self.weights[:, None, None] * self._views(features, own)[0])
+
     def places(self, subtopics: Array) -> Array:
         """Where some subtopic ids stand in the arrays; -1 for one that is not there."""
         return find(self.subtopics, subtopics)
 
-    def _judge(self, features: Features, given: Array, force: bool) -> Array:
-        chances, places, fits = self._assess(features, given, force)
-        rows, columns = np.arange(len(places)), np.searchsorted(self.topic_ids, self.topics[places])
+    def _judge(self, features: Features, given: Array, among: Sequence[int]) -> Array:
+        chances, places, fits = self._assess(features, given, among)
+        rows, columns = np.arange(len(places)), self._columns[places]
         verdicts = given.copy()
         kept = self.places(given["subtopic"]) >= 0
-        placed = kept | force | (fits > self.floor)
+        placed = kept | bool(among) | (fits > self.floor)
         verdicts["subtopic"] = np.where(placed, self.subtopics[places], -1)
         verdicts["topic"] = np.where(placed, self.topics[places], -1)
         verdicts["fit"] = fits
@@ -134,58 +150,67 @@ class Assigner:
         return verdicts
 
     def _assess(
-        self, features: Features, given: Array, force: bool = False
+        self, features: Features, given: Array, among: Sequence[int] = ()
     ) -> tuple[Array, Array, Array]:
-        """Each text's chances by topic, the place of its subtopic, and its fit there."""
+        """Each text's chances by topic, the place of its subtopic, and its fit."""
         kept = self.places(given["subtopic"])
-        views, fits = self._views(features, np.where(given["learned"], kept, -1))
+        own = np.where(given["learned"], kept, -1)
+        views, fits = self._views(features, own)
         scores = self.weights[0] * views[0] + self.weights[1] * views[1] + self._log_prior
-        if force and self.topics.max() >= 0:
-            scores[:, self.topics < 0] -= 1e6
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        order = np.argsort(self.topics, kind="stable")
-        starts = np.searchsorted(self.topics[order], self.topic_ids)
-        chances = np.add.reduceat(np.ascontiguousarray(odds[:, order]), starts, axis=1)
-        best = self.topic_ids[chances.argmax(axis=1)]
-        places = np.where(self.topics == best[:, None], odds, -1).argmax(axis=1)
+        chances = self._chances(features, own, scores, views[0])
+        allowed = np.isin(self.topic_ids, among) if among else True
+        columns = np.where(allowed, chances, -1).argmax(axis=1)
+        places = np.where(self._columns == columns[:, None], scores, -np.inf).argmax(axis=1)
         places = np.where(kept >= 0, kept, places)
-        # A topic that the method or the user chose comes first, however narrowly.
-        rows, columns = np.arange(len(kept)), np.searchsorted(self.topic_ids, self.topics[places])
-        overruled = self.topic_ids[columns] != best
-        chances[rows[overruled], columns[overruled]] = 1.001 * chances[overruled].max(axis=1)
-        chances /= chances.sum(axis=1, keepdims=True)
-        return chances, places, fits.max(axis=1)
+        _put_first(chances, self._columns[places], given["confidence"])
+        return chances, places, fits
+
+    def _chances(self, features: Features, own: Array, scores: Array, by_terms: Array) -> Array:
+        """The topics' posterior, blended with the shares of the words that they account for."""
+        posterior = self._by_topic(np.add, np.exp(scores - scores.max(axis=1, keepdims=True)))
+        posterior /= posterior.sum(axis=1, keepdims=True)
+        merit = self._by_topic(np.maximum, by_terms)
+        merit[np.arange(len(own)), posterior.argmax(axis=1)] = np.inf
+        counts = known_columns(features.terms, self.terms)
+        columns = np.where(own >= 0, self._columns[own], -1)
+        # Squared, as any text shares a few words with other topics.
+        shares = word_shares(counts, self._topic_sums, columns, merit) ** 2
+        lengths = counts.sum(axis=1)[:, None]
+        part = _MOST_SHARED * lengths / (lengths + _HALF_SHARED)
+        return np.asarray((1 - part) * posterior + part * shares / shares.sum(axis=1)[:, None])
+
+    def _by_topic(self, join: np.ufunc, by_subtopic: Array) -> Array:
+        order = np.argsort(self._columns, kind="stable")
+        starts = np.searchsorted(self.topics[order], self.topic_ids)
+        return join.reduceat(np.ascontiguousarray(by_subtopic[:, order]), starts, axis=1)
 
     def _views(self, features: Features, own: Array) -> tuple[Array, Array]:
-        """The terms' and the vector's scores, and the fit, each texts by subtopics."""
+        """The terms' and the vector's scores, each texts by subtopics, and each text's fit."""
         counts = known_columns(features.terms, self.terms)
         evidence = self._multinomials.evidence(counts, own)
         by_terms = self._multinomials.scores(counts, own, evidence) / _damping(counts)[:, None]
         if not self.projection.size:
-            fits = evidence / np.maximum(features.terms.sum(axis=1), 1e-9)[:, None]
+            fits = evidence.max(axis=1) / np.maximum(features.terms.sum(axis=1), 1e-9)
             return np.stack([by_terms, np.zeros_like(by_terms)]), fits
         whole = features.vectors.astype(np.float64)
-        lengths = np.maximum(row_norms(whole), 1)[:, None]
-        points = _on_grid(whole @ self._exact[0] / lengths)
+        points = on_grid(whole @ self._exact[0] / np.maximum(row_norms(whole), 1)[:, None])
         by_vector = gaussian.scores(points, self._exact[1], self.sizes, own)
         by_vector -= by_vector.max(axis=1, keepdims=True)
-        return np.stack([by_terms, by_vector]), self._cosines(whole, lengths, own)
-
-    def _cosines(self, whole: Array, lengths: Array, own: Array) -> Array:
-        centroids = self._exact[2]
-        products = whole @ centroids.T / lengths
-        norms = np.maximum(row_norms(centroids), 1e-9)
-        cosines: Array = products / norms
-        rows = np.flatnonzero((own >= 0) & (self.sizes[own] > 1))
-        size, product = self.sizes[own[rows]], products[rows, own[rows]]
-        rest = (size * norms[own[rows]]) ** 2 - 2 * size * product + 1
-        cosines[rows, own[rows]] = (size * product - 1) / np.sqrt(np.maximum(rest, 1e-9))
-        return cosines
+        return np.stack([by_terms, by_vector]), self.familiarity.fits(features.vectors, own >= 0)
 
     @cached_property
-    def _exact(self) -> tuple[Array, Array, Array]:
-        projection, centroids = _on_grid(self.projection), _on_grid(self.centroids)
-        return projection, _on_grid(centroids @ projection), centroids
+    def _exact(self) -> tuple[Array, Array]:
+        projection = on_grid(self.projection)
+        return projection, on_grid(on_grid(self.centroids) @ projection)
+
+    @cached_property
+    def _columns(self) -> Array:
+        """Each subtopic's place in `topic_ids`."""
+        return np.searchsorted(self.topic_ids, self.topics)
+
+    @cached_property
+    def _topic_sums(self) -> Sparse:
+        return (self.term_sums @ one_hot(self._columns)).tocsr()
 
     @cached_property
     def _multinomials(self) -> Multinomials:
@@ -224,8 +249,20 @@ def _damping(counts: Sparse) -> Array:
     return np.asarray(np.sqrt(np.maximum(counts.sum(axis=1), 1)))
 
 
-def _on_grid(values: Array) -> Array:
-    return np.asarray(np.round(values.astype(np.float64) / _GRID) * _GRID)
+def _floor(fits: Array) -> float:
+    """Below all but a few of the learned texts' fits, and well below the usual one."""
+    rare, low, usual = np.quantile(fits, [_MISFIT_QUANTILE, 0.16, 0.5]).tolist()
+    return float(max(min(rare, usual - 2.2 * (usual - low), 0.95 * usual), 0))
+
+
+def _put_first(chances: Array, columns: Array, confidence: Array) -> None:
+    """A topic that the method or the user chose leads, by the confidence on record if any."""
+    rows = np.arange(len(columns))
+    first = np.where(confidence > 0, confidence, chances[rows, columns])
+    chances[rows, columns] = 0
+    chances *= ((1 - first) / np.maximum(chances.sum(axis=1), 1e-300))[:, None]
+    chances[rows, columns] = np.maximum(first, 1.001 * chances.max(axis=1))
+    chances /= chances.sum(axis=1, keepdims=True)
 
 
 def _geometry(vectors: Array | None, own: Array, count: int) -> tuple[Array, Array]:
@@ -235,24 +272,3 @@ def _geometry(vectors: Array | None, own: Array, count: int) -> tuple[Array, Arr
     directions = np.linalg.eigh(vectors.T @ vectors)[1][:, -_DIRECTIONS:]
     whitening = gaussian.whitening(vectors @ directions, centroids @ directions, sizes)
     return centroids, directions @ whitening
-
-
-def _fit_weights(scores: Array, right: Array, prior: Array) -> Array:
-    """The views' weights under which the method's topics are likeliest, by Newton's steps."""
-    usual = np.array([1.0, 0.3])
-    weights, scores = usual, scores.astype(np.float32)
-    stiffness = np.diag(3 / usual**2)  # keeps perfectly separated topics from infinite weights
-    for _ in range(8):
-        total = np.tensordot(weights.astype(np.float32), scores, 1) + prior.astype(np.float32)
-        everywhere, in_topic = _softmax(total), _softmax(np.where(right, total, -np.inf))
-        centred = scores - (everywhere * scores).sum(axis=2, keepdims=True)
-        slope = (in_topic * centred).sum(axis=(1, 2)) - stiffness @ (weights - usual)
-        flat = centred.reshape(2, -1)
-        step = np.linalg.solve((flat * everywhere.ravel()) @ flat.T + stiffness, slope)
-        weights = np.clip(weights + step, weights / 2, weights * 2)
-    return weights
-
-
-def _softmax(scores: Array) -> Array:
-    odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -60))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

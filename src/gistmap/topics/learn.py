@@ -106,8 +106,10 @@ def _verdicts(
     verdicts = assigner.judge(features, given, force=settings.assign_all)
     if settings.assign_all:
         return verdicts
+    # It takes more to overrule the method than to turn a new text away.
+    floor = max(assigner.floor - 0.25 * (np.median(verdicts["fit"]) - assigner.floor), 0)
     # Nobody sends the same misfit five times, and a subtopic of misfits is a subtopic.
-    misfit = (verdicts["fit"] <= assigner.floor) & (copies < 5) & (finer >= 0)
+    misfit = (verdicts["fit"] <= floor) & (copies < 5) & (finer >= 0)
     misfit &= (2 * np.bincount(finer + 1, misfit) < np.bincount(finer + 1))[finer + 1]
     left_out = misfit | (finer < 0)
     nearest = np.where(verdicts["topic"] >= 0, verdicts["topic"], verdicts["second"])

@@ -19,6 +19,7 @@ from gistmap.io.arrow import strings
 from gistmap.io.documents import Documents
 from gistmap.text.noise import Cleaner
 from gistmap.topics.assigner import VERDICT, Assigner
+from gistmap.topics.familiarity import Familiarity
 from gistmap.topics.features import Features
 from gistmap.topics.model import Model
 from gistmap.topics.reader import EncoderRecord, Reader
@@ -41,11 +42,12 @@ def save_model(model: Model, folder: Path) -> None:
         "cleaner": reader.cleaner.to_json(),
         "encoder": reader.encoder and asdict(reader.encoder),
         "floor": assigner.floor,
+        "ridge": assigner.familiarity.ridge,
         "topics": [asdict(topic) for topic in model.topics],
     }
     _write_json(folder / "model.json", facts)
     arrays = {name: getattr(assigner, name) for name in _ASSIGNER_ARRAYS}
-    arrays |= _sparse_parts("term_sums", assigner.term_sums)
+    arrays |= _sparse_parts("term_sums", assigner.term_sums) | {"span": assigner.familiarity.span}
     np.savez(folder / "arrays.npz", keys=model.keys, verdicts=model.verdicts, **arrays)
 
 
@@ -55,6 +57,7 @@ def load_model(folder: Path) -> Model:
         assigner = Assigner(
             **{name: arrays[name] for name in _ASSIGNER_ARRAYS},
             term_sums=_sparse_from("term_sums", arrays),
+            familiarity=Familiarity(arrays["span"], float(facts["ridge"])),
             floor=float(facts["floor"]),
         )
         reader = Reader(

@@ -1,0 +1,78 @@
+"""How a text's words divide among topics, which shows a text on two subjects as such.
+
+A classifier asks which one topic wrote all the words, and is ever surer the longer the text.
+Here each word may come from another topic, as in a mixture fitted by EM.
+"""
+
+import numpy as np
+
+from gistmap.arrays import Array, Sparse, kernel
+
+_CANDIDATES = 6
+_ROUNDS = 10
+_SMOOTHING = 0.1  # of an average topic's mass
+
+
+def word_shares(counts: Sparse, sums: Sparse, own: Array, scores: Array) -> Array:
+    """Texts by topics, each row summing to one, over the topics with the best `scores`.
+
+    `sums` is terms by topics. A text is first left out of topic `own`; -1 says it is in none.
+    """
+    candidates = np.argsort(-scores, axis=1, kind="stable")[:, :_CANDIDATES]
+    masses, totals = sums.sum(axis=0), sums.sum(axis=1)
+    prior = max(_SMOOTHING * float(masses.mean()), 1.0)
+    borrowed = prior * totals / max(totals.sum(), 1)
+    rest = masses[candidates] + prior - (candidates == own[:, None]) * counts.sum(axis=1)[:, None]
+    whole = (counts.indptr, counts.indices, sums.indptr, sums.indices, own, candidates)
+    real = (counts.data, sums.data, borrowed, 1 / np.maximum(rest, 1))
+    shares = np.zeros(scores.shape)
+    _mix(
+        *(np.ascontiguousarray(each, np.int32) for each in whole),
+        *(np.ascontiguousarray(each, np.float32) for each in real),
+        shares,
+    )
+    return shares
+
+
+@kernel
+def _mix(
+    ends: Array,
+    terms: Array,
+    topic_ends: Array,
+    topics: Array,
+    own: Array,
+    candidates: Array,
+    weights: Array,
+    sums: Array,
+    borrowed: Array,
+    scales: Array,
+    shares: Array,
+) -> None:
+    width = candidates.shape[1]
+    slot_of = np.full(shares.shape[1], width)
+    for row in range(len(own)):
+        first, length = ends[row], ends[row + 1] - ends[row]
+        for slot in range(width):
+            slot_of[candidates[row, slot]] = slot
+        seen = np.zeros((length, width + 1), np.float32)
+        for entry in range(length):
+            term = terms[first + entry]
+            for place in range(topic_ends[term], topic_ends[term + 1]):
+                mine = weights[first + entry] * (topics[place] == own[row])
+                seen[entry, slot_of[topics[place]]] = max(sums[place] - mine, 0)
+            for slot in range(width):
+                seen[entry, slot] = (seen[entry, slot] + borrowed[term]) * scales[row, slot]
+        mix, drawn = np.full(width, 1 / width), np.zeros(width)
+        for _ in range(_ROUNDS if length else 0):
+            drawn[:] = 0
+            for entry in range(length):
+                total = 1e-30
+                for slot in range(width):
+                    total += mix[slot] * seen[entry, slot]
+                part = weights[first + entry] / total
+                for slot in range(width):
+                    drawn[slot] += part * mix[slot] * seen[entry, slot]
+            mix[:] = drawn / drawn.sum()
+        for slot in range(width):
+            slot_of[candidates[row, slot]] = width
+            shares[row, candidates[row, slot]] = mix[slot]
