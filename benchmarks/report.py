@@ -1,0 +1,148 @@
+"""What the report costs, how true its map is, and how it copes with a large run.
+
+python -m benchmarks.report CORPUS_FOLDER cost|map [CORPUS...]
+python -m benchmarks.report CORPUS_FOLDER large
+"""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import peers
+from benchmarks.corpora import TIMED, Labelled, load
+from benchmarks.process import GISTMAP, WORK, measure
+from gistmap.cluster.layout import embed
+from gistmap.methods.recipe import Job
+from gistmap.report import write_report
+from gistmap.runs import open_result
+from gistmap.topics.result import Result
+
+RUNS = WORK / "report"
+
+_UMAP = """
+import sys, numpy, umap
+layout = umap.UMAP(metric="cosine", random_state=0).fit_transform(numpy.load(sys.argv[1]))
+numpy.save(sys.argv[2], layout)
+"""
+# The time between frames, in milliseconds, while the map zooms in and out.
+_FRAME_TIMES = """async () => {
+  const [canvas, times] = [document.getElementById("points"), []];
+  let last = await new Promise(requestAnimationFrame);
+  for (let frame = 0; frame < 60; frame++) {
+    const wheel = { deltaY: frame < 30 ? -20 : 20, clientX: 900, clientY: 450 };
+    canvas.dispatchEvent(new WheelEvent("wheel", wheel));
+    const now = await new Promise(requestAnimationFrame);
+    times.push(now - last);
+    last = now;
+  }
+  return times;
+}"""
+
+
+def cluster(corpus: Labelled, out: Path, *options: str) -> float:
+    texts = corpus.write(WORK / "texts")
+    return measure([*GISTMAP, "cluster", texts, "-o", out, "--overwrite", *options]).seconds
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def job_of(result: Result) -> Job:
+    """The run's texts again, whose `space` holds the vectors that the map was laid out from."""
+    corpus = result.model.reader.tokenise(result.cleaned(np.arange(len(result.features))))
+    return Job(corpus, 0, result.settings.seed, result.features.unit_vectors)
+
+
+def cost(corpus: Labelled) -> None:
+    """Layout and page are timed alone. In a run they overlap other work, so they add less."""
+    whole = cluster(corpus, RUNS / corpus.name)
+    result = open_result(RUNS / corpus.name)
+    space = job_of(result).space
+    graph, start = space.graph, space.points[:, :2]
+    embed(graph, start, epochs=1)  # Loads Numba, which the clustering has done by this point.
+    layout = seconds(lambda: embed(graph, start))
+    page = seconds(lambda: write_report(result, RUNS / "timed.html"))
+    added = (layout + page) / (whole - layout - page)
+    print(
+        f"{corpus.name}: run {whole:.1f} s, layout {layout:.2f} s, page {page:.2f} s, +{added:.0%}"
+    )
+
+
+def neighbour_accuracy(positions: np.ndarray, labels: np.ndarray) -> float:
+    """How often a point's label is the most common one among its ten nearest others."""
+    from sklearn.neighbors import KNeighborsClassifier
+
+    return float(np.mean(KNeighborsClassifier(10).fit(positions, labels).predict(None) == labels))
+
+
+def map_accuracy(corpus: Labelled) -> None:
+    if not (RUNS / corpus.name).exists():
+        cluster(corpus, RUNS / corpus.name)
+    result = open_result(RUNS / corpus.name)
+    vectors, layout = RUNS / "vectors.npy", RUNS / "umap.npy"
+    np.save(vectors, job_of(result).space.points)
+    subprocess.run([peers.python(), "-W", "ignore", "-c", _UMAP, vectors, layout], check=True)
+    labels = np.array(corpus.labels)[result.row_of_text]
+    ours = neighbour_accuracy(result.text_positions, labels)
+    print(
+        f"{corpus.name}: gistmap {ours:.3f}, UMAP {neighbour_accuracy(np.load(layout), labels):.3f}"
+    )
+
+
+def large(folder: Path) -> None:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        for name in ("20ng", "arxiv-big"):
+            run, path = RUNS / f"{name}-no-encoder", RUNS / f"{name}.html"
+            if not run.exists():
+                cluster(load(folder, name), run, "--encoder", "none")
+            write_report(open_result(run), path)
+            trials = [open_page(browser, path) for _ in range(3)]
+            drawn, ready, frame = map(statistics.median, zip(*trials, strict=True))
+            print(
+                f"{name}: {path.stat().st_size / 1e6:.1f} MB, map after {drawn:.2f} s, "
+                f"texts after {ready:.2f} s, {frame:.0f} ms a frame"
+            )
+
+
+def open_page(browser, path: Path) -> tuple[float, float, float]:
+    """Seconds until the map is drawn and until the texts are ready, and the median frame."""
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.add_init_script(
+        """window.marks = {};
+        new MutationObserver(() => (marks[document.body.dataset.ready] = performance.now() / 1000))
+          .observe(document, { subtree: true, attributeFilter: ["data-ready"] })"""
+    )
+    page.goto(path.resolve().as_uri())
+    page.wait_for_selector("body[data-ready=all]")
+    marks, frames = page.evaluate("marks"), page.evaluate(_FRAME_TIMES)
+    page.close()
+    return marks["map"], marks["all"], statistics.median(frames)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("what", choices=["cost", "map", "large"])
+    parser.add_argument("corpora", nargs="*", default=TIMED)
+    asked = parser.parse_args()
+    if asked.what == "large":
+        large(asked.folder)
+        return
+    for name in asked.corpora:
+        {"cost": cost, "map": map_accuracy}[asked.what](load(asked.folder, name))
+
+
+if __name__ == "__main__":
+    main()
