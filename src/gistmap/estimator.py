@@ -24,6 +24,7 @@ from gistmap.topics.result import Result, topic_table
 from gistmap.topics.settings import Settings
 from gistmap.topics.topic import Topic
 from gistmap.topics.trends import trend_tables
+from gistmap.topics.workers import workers_at
 from gistmap.views.encoder import Encoder
 
 Place = str | os.PathLike[str]
@@ -45,6 +46,7 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         date: The column that dates the documents; `date_order` is `"dmy"` or `"mdy"`.
         groups: Columns whose values are compared.
         cache: A folder that keeps vectors between fits.
+        sample: The most texts to learn from; the rest of a larger corpus is assigned.
         random_state: The same texts and seed give the same topics, in any order.
     """
 
@@ -65,6 +67,7 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         date_order: str | None = None,
         groups: Sequence[str] = (),
         cache: Place | None = None,
+        sample: int = Settings.sample,
         random_state: int | None = 0,
     ) -> None:
         self.n_topics = n_topics
@@ -81,14 +84,18 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         self.date_order = date_order
         self.groups = groups
         self.cache = cache
+        self.sample = sample
         self.random_state = random_state
 
-    def fit(self, texts: Any, y: Any = None, *, embeddings: Any = None) -> Self:
-        """Find the topics in a list, Series, array, iterator, DataFrame or `gistmap.read(...)`."""
+    def fit(self, texts: Any, y: Any = None, *, embeddings: Any = None, client: Any = None) -> Self:
+        """Find the topics in a list, Series, array, iterator, DataFrame or `gistmap.read(...)`.
+
+        A Dask `client`, or a scheduler's address, takes the per-document work.
+        """
         documents = as_documents(texts)
-        return self._holding(
-            fit(documents, self._settings(), self._supplies(documents, embeddings))
-        )
+        with workers_at(client) as workers:
+            supplies = replace(self._supplies(documents, embeddings), workers=workers)
+            return self._holding(fit(documents, self._settings(), supplies))
 
     def fit_predict(self, texts: Any, y: Any = None, *, embeddings: Any = None) -> Array:
         return self.fit(texts, y, embeddings=embeddings).labels_
@@ -98,10 +105,12 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         self.fit(documents, y, embeddings=embeddings)
         return self.predict_proba(documents, embeddings=embeddings)
 
-    def predict(self, texts: Any, *, embeddings: Any = None) -> Array:
+    def predict(self, texts: Any, *, embeddings: Any = None, client: Any = None) -> Array:
         """Each text's topic id; -1 for one that is empty or fits no topic."""
         documents = as_documents(texts)
-        verdicts, _ = self._model.predict(documents.texts, _vectors(embeddings, documents))
+        with workers_at(client) as workers:
+            vectors = _vectors(embeddings, documents)
+            verdicts, _ = self._model.predict(documents.texts, vectors, workers)
         return verdicts["topic"].astype(np.int64)
 
     def predict_proba(self, texts: Any, *, embeddings: Any = None) -> Array:
@@ -256,7 +265,7 @@ class _NoDocumentsError(GistmapError, AttributeError):
 
 _SAME_NAMES = (
     "method", "params", "language", "detail", "stop_words", "assign_all", "wordnet",
-    "date", "date_order", "groups",
+    "date", "date_order", "groups", "sample",
 )  # fmt: skip
 
 

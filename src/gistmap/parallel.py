@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from functools import partial
 from itertools import chain, islice
 from multiprocessing import get_context
+from pathlib import Path
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -20,6 +21,10 @@ class Workers:
     """Where the per-document work runs: here on threads, or elsewhere in a subclass."""
 
     remote = False
+
+    def all_see(self, path: Path) -> bool:
+        """Whether a file or folder of this machine is in the same place for every worker."""
+        return True
 
     def map(self, work: Callable[[Item], Out], chunks: Iterable[Item]) -> Iterator[Out]:
         """Results in order. Chunks are drawn only a few ahead, and each gets one core."""

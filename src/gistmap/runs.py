@@ -69,15 +69,31 @@ def open_result(folder: Path) -> Result:
 
 
 def write_run(
-    result: Result, folder: Path, *, overwrite: bool = False, edited: bool = False
+    result: Result,
+    folder: Path,
+    *,
+    overwrite: bool = False,
+    edited: bool = False,
+    parts: Path | None = None,
 ) -> None:
-    """Write every output as one step, into a folder that the caller holds."""
+    """Write every output as one step, into a folder that the caller holds.
+
+    A folder of Parquet `parts` is moved in, and takes the place of the documents' table.
+    """
     ours = _receipt(folder).get("files", {})
+    if edited and any(name.startswith("documents/") and (folder / name).exists() for name in ours):
+        raise GistmapError(
+            f"A change would leave the parts in {folder / 'documents'} out of date. Move that "
+            "folder elsewhere, make your changes, then label again with `gistmap assign`."
+        )
     with changing(folder, remove={Path(name).parts[0] for name in ours}) as draft:
         tables = {"documents": result.document_table(), "topics": result.topic_table()}
         tables |= trend_tables(result)
         if (groups := group_table(result)) is not None:
             tables["groups"] = groups
+        if parts:
+            del tables["documents"]
+            parts.rename(draft / "documents")
 
         def write_files() -> None:
             for name, table in tables.items():
@@ -132,8 +148,8 @@ def _files(folder: Path) -> list[str]:
 
 
 def _digest(path: Path) -> str:
-    """Empty for our own arrays: nobody edits those by hand, and they can be large."""
-    if path.suffix in (".npz", ".arrow"):
+    """Empty for our own arrays and parts: nobody edits those by hand, and they can be large."""
+    if path.suffix in (".npz", ".arrow") or path.match("documents/part-*.parquet"):
         return ""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -63,6 +63,14 @@ _option = click.option
     help="Leave the documents out of the report.",
 )
 @_option("--cache", type=options.PATH, metavar="FOLDER", help="Keep vectors here for later runs.")
+@_option(
+    "--sample",
+    type=int,
+    default=25_000,
+    metavar="N",
+    help="Learn from at most N texts, and assign the rest.  [default: 25000]",
+)
+@options.scheduler
 @options.overwrite
 def cluster(
     inputs: tuple[str, ...],
@@ -70,26 +78,24 @@ def cluster(
     params: tuple[str, ...],
     stop_words: Path | None,
     cache: Path | None,
+    scheduler: str | None,
     overwrite: bool,
     **chosen: Any,
 ) -> None:
     """Find and name the topics in tables, documents or folders."""
     started = time.perf_counter()
-    from gistmap.io import check_writable, read
-    from gistmap.runs import new_run, write_run
-    from gistmap.topics.fit import fit
+    from gistmap.jobs import cluster_into
     from gistmap.topics.prepare import Supplies, checked
     from gistmap.topics.settings import Settings
+    from gistmap.topics.workers import workers_at
 
     reading = {name: chosen.pop(name) for name in ("text", "id", "sheet", "split")}
     settings = checked(Settings(params=_pairs(params), stop_words=_words(stop_words), **chosen))
     out = out or _default_folder(inputs[0])
     _check_apart(inputs, out)
-    with new_run(out, overwrite=overwrite):
-        documents = read(*inputs, **reading)
-        check_writable(documents.table, settings.format)
-        result = fit(documents, settings, Supplies(cache=cache))
-        write_run(result, out, overwrite=overwrite)
+    with workers_at(scheduler) as workers:
+        supplies = Supplies(cache=cache, workers=workers)
+        result = cluster_into(out, inputs, reading, settings, supplies, overwrite=overwrite)
     show_topics(result.topics)
     show_summary(result)
     holds = (

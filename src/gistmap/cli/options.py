@@ -14,6 +14,9 @@ run_folder = click.argument("out", type=PATH)
 overwrite = click.option(
     "--overwrite", is_flag=True, help="Replace edits and files that gistmap did not write."
 )
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Send the per-document work to a Dask cluster."
+)
 
 
 def choice(*values: str) -> click.Choice[str]:

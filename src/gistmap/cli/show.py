@@ -38,7 +38,7 @@ def show_topics(topics: Sequence["Topic"]) -> None:
 
 
 def show_summary(result: "Result") -> None:
-    say(f"\n{counted(len(result.topics), 'topic')}; {tally(Counter(result.status))}")
+    say(f"\n{counted(len(result.topics), 'topic')}; {tally(result.status_counts)}")
     for what, count in result.set_aside[:8]:
         say(f"Set aside in {counted(count, 'document')}: {' '.join(what.split())[:90]}")
     for row, why in list(result.documents.problems.items())[:5]:

@@ -1,7 +1,6 @@
 """What the page says of the run as a whole. Every count here is of all documents."""
 
 import shlex
-from collections import Counter
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -25,14 +24,14 @@ _LONGEST_PASSAGE = 400
 
 def describe_run(result: "Result") -> dict[str, Any]:
     with_text = result.settings.report_text
-    statuses = Counter(result.status)
+    statuses = result.status_counts
     # A reason may name a file, and a passage is part of a document.
     reasons = [pair for pair in statuses.most_common() if pair[0].startswith("unreadable")]
     passages = [(passage[:_LONGEST_PASSAGE], count) for passage, count in result.set_aside]
     return {
         "title": result.documents.source,
         "run": result.fingerprint,
-        "total": len(result.labels),
+        "total": statuses.total(),
         "empty": statuses["empty"],
         "unreadable": sum(count for _, count in reasons),
         "reasons": reasons[:_MOST_LISTED] if with_text else [],
@@ -107,7 +106,7 @@ def _command(result: "Result") -> str:
     options = [("--text", column) for column in documents.text_columns]
     options += [("--id", documents.id_column)] if documents.id_column else []
     for name in ("n_topics", "method", "encoder", "language", "detail", "seed", "wordnet",
-                 "wikipedia", "date", "date_order"):  # fmt: skip
+                 "wikipedia", "date", "date_order", "sample"):  # fmt: skip
         if (value := getattr(settings, name)) != getattr(usual, name):
             flag = "-k" if name == "n_topics" else "--" + name.replace("_", "-")
             options.append((flag, str(value)))

@@ -30,6 +30,7 @@ from gistmap.topics.placing import place
 from gistmap.topics.reader import Reader
 from gistmap.topics.sampling import thin
 from gistmap.topics.settings import Settings
+from gistmap.topics.shortcut import Shortcut
 
 
 def core_size(settings: Settings) -> int:
@@ -57,6 +58,8 @@ def add_others(learned: Learned, raw: Distinct, workers: Workers) -> tuple[Learn
     """With the raw texts past the core; and where each of them stands among the model's keys."""
     settings = learned.model.settings
     end = pool_size(settings) - core_size(settings)
+    if learned.model.reader.can_encode and raw.embeddings is None:
+        learned = _with_shortcut(learned)
     with stage("Assigning the other texts", len(raw)) as advance:
         learned, pool_keys = _assign(learned, raw.take(slice(end)), workers, advance)
         learned, last_keys = _assign(learned, raw.take(slice(end, None)), workers, advance)
@@ -68,6 +71,12 @@ def _read_and_thin(reader: Reader, texts: Distinct, settings: Settings) -> tuple
     features = Features(reader.terms(corpus), reader.vectors(texts))
     points = Space(corpus, features.unit_vectors, settings.seed).points
     return features, thin(points, settings.sample)
+
+
+def _with_shortcut(learned: Learned) -> Learned:
+    model = learned.model
+    shortcut = Shortcut.learn(learned.features, model.verdicts, model.assigner)
+    return replace(learned, model=replace(model, reader=replace(model.reader, shortcut=shortcut)))
 
 
 def _assign(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
@@ -16,7 +17,8 @@ from gistmap.errors import GistmapError
 from gistmap.parallel import spans
 from gistmap.text.corpus import Corpus, tokenise
 from gistmap.text.noise import Cleaner, is_stock_answer
-from gistmap.topics.features import TERM_SPACE, Distinct, Features, as_int8
+from gistmap.topics.features import CHUNK, TERM_SPACE, Distinct, Features, as_int8
+from gistmap.topics.shortcut import Shortcut
 from gistmap.views.encoder import Encoder, OnnxEncoder, load_encoder
 from gistmap.views.encoder.cache import VectorCache
 
@@ -25,8 +27,8 @@ if TYPE_CHECKING:
 
 CUSTOM = "custom"
 _LETTER = re.compile(r"[^\W\d_]")
-_ENCODE_AT_ONCE = 2048
 _SENSE_WEIGHT, _CONCEPT_WEIGHT = 0.3, 0.3
+_loading, _one_at_a_time = Lock(), Lock()
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Reader:
     """An encoder that the caller gave. It is not saved."""
     cache: Path | None = None
     """Where to keep vectors. It is not saved."""
+    shortcut: Shortcut | None = None
 
     def tokenise(self, cleaned: Sequence[str]) -> Corpus:
         return tokenise(cleaned, self.language, self.stop_words)
@@ -80,7 +83,12 @@ class Reader:
         return Distinct.among(clean(self.cleaner, texts), embeddings)
 
     def features(self, texts: Distinct) -> Features:
-        return Features(self.terms(self.tokenise(texts.texts)), self.vectors(texts))
+        terms = self.terms(self.tokenise(texts.texts))
+        if self.shortcut is None or texts.embeddings is not None:
+            return Features(terms, self.vectors(texts))
+        vectors, doubtful = self.shortcut.vectors(terms)
+        vectors[doubtful] = self.vectors(texts.take(doubtful))
+        return Features(terms, vectors)
 
     def terms(self, corpus: Corpus) -> Sparse:
         parts = []
@@ -136,7 +144,7 @@ class Reader:
         vectors = np.zeros((len(texts), self.encoder.width), np.int8)
         missing = self._cache.fill(texts.keys, vectors) if self._cache else np.arange(len(texts))
         advance(len(texts) - len(missing))
-        for span in spans(len(missing), _ENCODE_AT_ONCE):
+        for span in spans(len(missing), CHUNK):
             rows = missing[span]
             vectors[rows] = as_int8(self.encode([texts.texts[row] for row in rows]))
             if self._cache:
@@ -150,15 +158,23 @@ class Reader:
 
     def encode(self, texts: list[str]) -> Array:
         """Unit vectors."""
+        encoder = self.loaded_encoder()
+        if isinstance(encoder, OnnxEncoder) and self.encoder:
+            return encoder.encode(texts, self.encoder.pieces)
+        with _one_at_a_time:  # the caller's encoder may not be safe for threads
+            vectors = encoder.encode(texts)
+        return np.asarray(unit_rows(self._checked(as_vectors(vectors, len(texts)))))
+
+    def loaded_encoder(self) -> Encoder:
         if self.encoder is None or not self.can_encode:
             raise GistmapError(
                 "These topics were made with your own encoder or embeddings, and new texts need "
                 "the same: pass embeddings=, or load the model with encoder=."
             )
-        encoder = self.supplied or load_encoder(self.encoder.name, revision=self.encoder.revision)
-        if isinstance(encoder, OnnxEncoder):
-            return encoder.encode(texts, self.encoder.pieces)
-        return np.asarray(unit_rows(self._checked(as_vectors(encoder.encode(texts), len(texts)))))
+        if self.supplied is not None:
+            return self.supplied
+        with _loading:  # so that threads do not each fetch it
+            return load_encoder(self.encoder.name, revision=self.encoder.revision)
 
     def _checked(self, vectors: Array) -> Array:
         if self.encoder and vectors.shape[1] != self.encoder.width:

@@ -1,6 +1,7 @@
 """A model together with its documents. Every table, report and edit derives from this."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 from gistmap.arrays import Array
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
+from gistmap.topics.census import Census
 from gistmap.topics.features import Features
 from gistmap.topics.model import Model, spread, statuses
 from gistmap.topics.reader import clean
@@ -36,6 +38,8 @@ class Result:
     """What the reader of the result should know."""
     set_aside: tuple[tuple[str, int], ...] = ()
     """What was ignored as noise, and in how many documents."""
+    corpus_statuses: dict[str, int] | None = None
+    """Set where the documents are a sample, and the topics' sizes are of the whole corpus."""
 
     @property
     def settings(self) -> Settings:
@@ -80,6 +84,10 @@ class Result:
     def status(self) -> list[str]:
         return statuses(self.documents, self.labels, self.text_of_row < 0)
 
+    @property
+    def status_counts(self) -> Counter[str]:
+        return Counter(self.corpus_statuses or self.status)
+
     @cached_property
     def positions(self) -> Array:
         nowhere = np.full((1, 2), np.nan, np.float32)
@@ -107,18 +115,23 @@ class Result:
         found = supporting_terms(self.model, texts, self.verdicts["subtopic"][rows], "word", most)
         return [[word for word, _ in terms] for terms in found]
 
-    def counted(self) -> "Result":
-        """With every topic's size and share taken from the rows, and the largest first."""
-        sizes, finer = _tally(self.verdicts["topic"]), _tally(self.verdicts["subtopic"])
+    def counted(self, corpus: Census | None = None) -> "Result":
+        """With every topic's size and share taken from the rows, and the largest first.
+
+        Or from the census of a `corpus`, of which the rows are a sample.
+        """
+        census = corpus or Census.of(self.verdicts, [])
+        sizes, finer = census.topics, census.subtopics
 
         def count(topic: Topic) -> Topic:
             size = sizes.get(topic.id, 0)
             subtopics = [replace(sub, size=finer.get(sub.id, 0)) for sub in topic.subtopics]
-            share = size / len(self.documents)
+            share = size / sizes.total()
             return replace(topic, size=size, share=share, subtopics=_largest_first(subtopics))
 
         topics = _largest_first([count(topic) for topic in self.topics])
-        return replace(self, model=replace(self.model, topics=topics))
+        model = replace(self.model, topics=topics)
+        return replace(self, model=model, corpus_statuses=dict(census.statuses) or None)
 
     def document_table(self) -> Any:
         return self.model.table(self.documents, self.verdicts, self.text_of_row < 0)
@@ -147,11 +160,6 @@ def topic_table(topics: Sequence[Topic]) -> Any:
         "wikipedia_categories": ["; ".join(c.title for c in topic.categories) for topic in topics],
     }
     return table_of(columns | {name: cells for name, cells in optional.items() if any(cells)})
-
-
-def _tally(ids: Array) -> dict[int, int]:
-    values, counts = np.unique(ids, return_counts=True)
-    return dict(zip(values.tolist(), counts.tolist(), strict=True))
 
 
 def _largest_first(groups: list[Any]) -> tuple[Any, ...]:

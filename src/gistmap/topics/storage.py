@@ -25,10 +25,12 @@ from gistmap.topics.model import Model
 from gistmap.topics.reader import EncoderRecord, Reader
 from gistmap.topics.result import Result
 from gistmap.topics.settings import Settings
+from gistmap.topics.shortcut import Shortcut
 from gistmap.topics.topic import Link, Subtopic, Topic
 
 FORMAT = 1
 _ASSIGNER_ARRAYS = ("subtopics", "topics", "sizes", "terms", "centroids", "projection", "weights")
+_SHORTCUT_ARRAYS = ("terms", "rarity", "weights", "basis", "centre", "directions", "limits")
 _READER_FIELDS = ("language", "stop_words", "senses", "wordnet", "wikipedia", "wikipedia_identity")
 
 
@@ -48,6 +50,8 @@ def save_model(model: Model, folder: Path) -> None:
     _write_json(folder / "model.json", facts)
     arrays = {name: getattr(assigner, name) for name in _ASSIGNER_ARRAYS}
     arrays |= _sparse_parts("term_sums", assigner.term_sums) | {"span": assigner.familiarity.span}
+    if reader.shortcut:
+        arrays |= {f"shortcut_{name}": getattr(reader.shortcut, name) for name in _SHORTCUT_ARRAYS}
     np.savez(folder / "arrays.npz", keys=model.keys, verdicts=model.verdicts, **arrays)
 
 
@@ -64,6 +68,9 @@ def load_model(folder: Path) -> Model:
             **_with_tuples(facts["reader"]),
             cleaner=Cleaner.from_json(facts["cleaner"]),
             encoder=facts["encoder"] and EncoderRecord(**facts["encoder"]),
+            shortcut=Shortcut(*(arrays[f"shortcut_{name}"] for name in _SHORTCUT_ARRAYS))
+            if "shortcut_terms" in arrays
+            else None,
         )
         model = Model(
             Settings(**_with_tuples(facts["settings"])),
@@ -87,6 +94,7 @@ def save_store(result: Result, folder: Path) -> None:
     facts = {
         "notes": result.notes,
         "set_aside": result.set_aside,
+        "corpus_statuses": result.corpus_statuses,
         "problems": list(documents.problems.items()),
         "text_columns": documents.text_columns,
         "id_column": documents.id_column,
@@ -128,6 +136,7 @@ def load_store(model: Model, folder: Path) -> Result:
             arrays["positions"],
             tuple(facts["notes"]),
             tuple(map(tuple, facts["set_aside"])),
+            corpus_statuses=facts.get("corpus_statuses"),
         )
         _require(len(result.features) == len(model.keys))
         _require(len(result.text_of_row) == len(documents))

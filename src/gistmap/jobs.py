@@ -1,0 +1,103 @@
+"""The long jobs, from input files to output files: clustering a corpus, and labelling one."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from gistmap.errors import GistmapError
+from gistmap.io.folder import HIDDEN
+from gistmap.io.parts import is_url, new_folder
+from gistmap.io.reading import read, read_chunks
+from gistmap.io.writing import check_writable, write_chunks
+from gistmap.parallel import Workers
+from gistmap.progress import log, stage
+from gistmap.runs import new_run, write_run
+from gistmap.topics.census import Census
+from gistmap.topics.features import CHUNK
+from gistmap.topics.fit import fit
+from gistmap.topics.model import Model
+from gistmap.topics.partitioned import Partitioned, labelled
+from gistmap.topics.prepare import Supplies
+from gistmap.topics.result import Result
+from gistmap.topics.settings import Settings
+
+_LONG_RUN = 5000
+"""From this many documents, an interrupted run is worth resuming."""
+
+
+def cluster_into(
+    out: Path,
+    inputs: Sequence[str],
+    reading: dict[str, Any],
+    settings: Settings,
+    supplies: Supplies,
+    *,
+    overwrite: bool,
+) -> Result:
+    """`reading` holds the arguments of `gistmap.read`."""
+    resume = out / HIDDEN / "vectors"
+    with new_run(out, overwrite=overwrite):
+        # Trends and groups are drawn from every row's columns, so the rows have to come here.
+        needs_rows = settings.date or settings.groups
+        corpus = None if needs_rows else Partitioned.among(inputs, supplies.workers, **reading)
+        if corpus is not None:
+            with _scratch(out / HIDDEN) as parts:
+                result = corpus.cluster(settings, supplies, parts)
+                write_run(result, out, overwrite=overwrite, parts=parts)
+        else:
+            documents = read(*inputs, **reading)
+            check_writable(documents.table, settings.format)
+            if len(documents) >= _LONG_RUN and not supplies.cache:
+                if resume.exists():
+                    log.info("Resuming with the vectors of an interrupted run")
+                supplies = replace(supplies, cache=resume)
+            result = fit(documents, settings, supplies)
+            write_run(result, out, overwrite=overwrite)
+        shutil.rmtree(resume, ignore_errors=True)
+    return result
+
+
+def assign_into(
+    output: str, inputs: Sequence[str], reading: dict[str, Any], model: Model, workers: Workers
+) -> Census:
+    """Into one file or, where the name has no suffix, into a new folder of Parquet parts."""
+    reading = reading | {"prefer_text": model.text_columns}
+    if is_url(output) or (workers.remote and not Path(output).suffix):
+        corpus = Partitioned.among(inputs, workers, **reading)
+        if corpus is None:
+            raise GistmapError(
+                "Only Dask workers that read a folder of Parquet files can write to a folder or "
+                "URL. Name a local .csv, .jsonl, .parquet or .xlsx file."
+            )
+        with new_folder(output) as folder:
+            return corpus.label(model, folder)
+    census = Census()
+
+    def tables() -> Iterator[Any]:
+        chunks = read_chunks(*inputs, rows=CHUNK, **reading)
+        with stage("Labelling the documents", None, "documents") as advance:
+            for table, counts in workers.map(partial(labelled, model), chunks):
+                census.add(counts)
+                advance(len(table))
+                yield table
+
+    write_chunks(tables(), output)
+    return census
+
+
+@contextmanager
+def _scratch(parent: Path) -> Iterator[Path]:
+    """A new name each time, as the workers of an interrupted run may still be writing."""
+    for stale in parent.glob("parts-*"):
+        shutil.rmtree(stale, ignore_errors=True)
+    folder = parent / f"parts-{os.urandom(4).hex()}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
