@@ -200,3 +200,15 @@ def test_any_grouping_gets_the_same_unique_names_every_time(seed):
     for level in (own, parents, *families):
         assert all(name.strip() for name in level)
         assert len({name.casefold() for name in level}) == len(level)
+
+
+def test_a_word_that_mostly_follows_for_keeps_it():
+    assert names(
+        fill("for sale", frames="Sofa {}|{}, cheap|It is {}|Bed {}|{}!"), fill("Excel")
+    ) == ["For sale", "Excel"]
+
+
+def test_articles_are_named_without_clauses_or_job_titles():
+    padding = " and so on," * 12
+    groups = [fill(it + padding) for it in ("coach Robinson", "the Mars mission was delayed")]
+    assert names(*groups) == ["Robinson", "Mars mission"]

@@ -161,7 +161,9 @@ class Phrases:
         for word, column in zip(words, places.T, strict=True):
             forms = openings.forms[column[openings.in_prose[column]]].tolist()
             usual = openings.usual(word)
-            settled = len(forms) < 4 or usual.isupper() or word >= len(openings.corpus.words)
+            settled = (
+                len(forms) < 4 or not usual[1:].islower() or word >= len(openings.corpus.words)
+            )
             spellings.append(usual if settled else openings.elect(word, Counter(forms)))
         texts = openings.texts[places[:5, 0]]
         sample = [normalise(openings.corpus.texts[text][:5000]).lower() for text in texts]

@@ -6,14 +6,14 @@ from itertools import combinations
 import numpy as np
 
 from gistmap.arrays import Array, Sparse
-from gistmap.topics.naming.grammar import Grammar, fitness
+from gistmap.topics.naming.grammar import Grammar
 from gistmap.topics.naming.groups import Groups, best_of_each, look_up, rows_of
 
 _EXAMINED = 32
 _KEPT = 14
 _REACH = 0.15
 _OWN = 0.13
-_COMMON_WORD = 0.93
+_COMMON_WORD = 0.88
 """One common word says less than a name or a phrase."""
 NOUN_PHRASES = ("N", "NN", "AN", "Nu", "HH")
 
@@ -60,6 +60,8 @@ def shortlists(
     stems = stem_of_word[words]
     characters = grammar.is_character[np.where(stems >= 0, words, -1)]
     match = _match(look_up(groups.weights, rows[:, None], stems) * (1 - 0.4 * characters), stems)
+    if grammar.has_long_texts:  # a long phrase is then one story among many
+        match *= 0.9 ** np.maximum((stems >= 0).sum(axis=1) - 2, 0)
     share = counts / groups.sizes[rows]
     reach = np.where(stems >= 0, look_up(groups.shares, rows[:, None], stems), 1).min(axis=1)
     reach = np.where(characters.any(axis=1), share, reach)
@@ -73,8 +75,9 @@ def shortlists(
     rough = match * reach**_REACH
     best = best_of_each(rows, rough * form, _EXAMINED)
     best = best[rough[best] > 0]
-    shapes = np.array([grammar.shape(row) for row in words[best].tolist()], object)
-    form[best] *= [fitness(shape) for shape in shapes]
+    examined = words[best].tolist()
+    shapes = np.array(list(map(grammar.shape, examined)), object)
+    form[best] *= list(map(grammar.fit, examined, shapes))
     order = best_of_each(rows[best], (rough * form)[best], _KEPT)
     order = order[form[best[order]] > 0]
 

@@ -12,7 +12,15 @@ from gistmap.text.corpus import Corpus
 from gistmap.text.phrases import Openings, Phrases, find_phrases
 from gistmap.text.scan import UNSPACED_RUN
 from gistmap.text.tokens import split_tokens
-from gistmap.topics.naming.word_classes import ADJECTIVE, EITHER, GERUND, NOUN, VERB, word_class
+from gistmap.topics.naming.word_classes import (
+    ADJECTIVE,
+    EITHER,
+    GERUND,
+    NOUN,
+    PARTICIPLE,
+    VERB,
+    word_class,
+)
 
 OTHER = "O"
 """Outside English, a word that is not known to be a noun."""
@@ -117,16 +125,34 @@ class Grammar:
         self._as_unit = share(after([it for it in openings.function_words if it[:1].isdigit()]))
         self._with_particle = share(before(_PARTICLES.split()))
         self._closing = share(closing)
+        self.after_for = share(after(("for",)))
         self.as_countable = share(after(("a", "an")) & closing)
         self._has_determiners = bool(self._as_noun.any())
         self.has_case = any(form[0].isupper() for form in corpus.forms)
         self.is_character = np.array([len(word) == 1 for word in corpus.words] + [False])
         """Which content words are one Chinese character; false at -1."""
+        self.has_long_texts = len(corpus.tokens) > 30 * len(corpus)
         self.tag = cache(self._tag)
 
     def shape(self, words: list[int]) -> str:
         """The classes of a phrase's words."""
         return "".join([self.tag(word) for word in words if word >= 0])
+
+    def fit(self, words: list[int], shape: str) -> float:
+        """How well a phrase of that shape reads as a name in this corpus, from 0 to 1."""
+        fit = fitness(shape)
+        if self.language != "en" or len(shape) == 1 or not fit:
+            return fit
+        if self.has_long_texts and not re.fullmatch("[ANHsupc]+", shape):
+            fit *= 0.75  # a clause can name what short messages say, but not what articles cover
+        if shape[0] == PARTICIPLE and self._as_verb[words[0]] > 0.25:
+            fit *= 0.75  # "charged fee" comes from "charged a fee"
+        usual = self.phrases.openings.usual
+        for place in range(1, len(shape)):
+            is_title = shape[place - 1] == NOUN and usual(words[place - 1]).islower()
+            if is_title and usual(words[place]).istitle():
+                return 0.75 * fit  # "coach Robinson"
+        return fit
 
     def enumerate(self, names: Sequence[str]) -> str:
         """Several names as one: "A, B and C"."""

@@ -29,6 +29,8 @@ class Speller:
         if candidate.phrase < 0:
             return candidate.text
         if candidate.shape == NOUN:
+            if candidate.text.islower() and self._grammar.after_for[candidate.phrase] > 0.6:
+                return f"for {candidate.text}"
             return self.with_capitals(self._plural(candidate.phrase))
         return self.with_capitals(self._grammar.phrases.written(candidate.phrase))
 
