@@ -54,6 +54,7 @@ READINGS = (
     ("hotho", {"strategy": "only"}),
     ("csf", {"weighting": "binary"}),
     ("csf", {"gain": 0.3}),
+    ("csf", {"polysemy": "wordnet"}),
     ("ens-both", {"alpha": 0.8}),
     ("ens-both", {"alpha": 0.2}),
     ("ens-both", {"sampling": "cohesion"}),
@@ -133,8 +134,8 @@ def ensemble_sizes(lab: Lab) -> None:
 
 
 def _member_purity(sample: Sample, view: str) -> float:
-    runs, _ = subspace_runs(sample.views.matrix(view), sample.k, 30, np.random.default_rng(0))
-    return float(np.mean([sample.purity(labels) for labels in runs]))
+    runs = subspace_runs(sample.views.matrix(view), sample.k, 30, np.random.default_rng(0))
+    return float(np.mean([sample.purity(labels) for labels, _ in runs]))
 
 
 def _batch_purity(sample: Sample) -> float:

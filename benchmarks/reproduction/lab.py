@@ -30,9 +30,7 @@ class Sample:
         self.data, self.k = data, data.k
         self.views = Views(as_documents(data.texts), Settings(language="en"))
         self.corpus = self.views.corpus
-        texts, rows = np.unique(self.views.texts.of_row, return_index=True)
-        self._rows = rows[texts >= 0]
-        self.classes = np.unique(np.array(data.labels)[self._rows], return_inverse=True)[1]
+        self.classes = np.unique(np.array(data.labels)[self.views.rows], return_inverse=True)[1]
         self.labels = functools.cache(self._labels)
 
     def job(self, seed: int = 0) -> Job:
@@ -48,7 +46,7 @@ class Sample:
         if method != "default":
             return run_method(find_method(method), self.job(seed), parameters)
         settings = Settings(n_topics=self.k, seed=seed, assign_all=True, language="en")
-        return fit(as_documents(self.data.texts), settings).labels[self._rows]
+        return fit(as_documents(self.data.texts), settings).labels[self.views.rows]
 
 
 class Lab:

@@ -80,6 +80,8 @@ def test_core_senses_are_those_that_tell_clusters_apart():
     core = core_senses(senses, apart, apart, gain=0.5, frequent=1)
     assert set(map(lexicon.name, senses.synsets[core])) == {"mouse.n.01", "mouse.n.04"}
     assert not len(core_senses(senses, apart, mixed, gain=0.5, frequent=1))
+    listed = core_senses(senses, apart, apart, gain=0.5, frequent=1, by_dictionary=True)
+    assert "rat.n.01" in map(lexicon.name, senses.synsets[listed])
 
 
 def test_a_cluster_supports_the_senses_of_its_other_texts():

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from gistmap.cli import options
-from gistmap.cli.cluster import _pairs
 from gistmap.cli.show import say
 from gistmap.errors import GistmapError
 
@@ -63,7 +62,8 @@ def evaluate(
     if out:
         check_writable(documents.table.slice(0, 0), out.suffix)
     k = int(n_topics) if n_topics and n_topics.isdecimal() else n_topics
-    found = evaluation.evaluate(documents, label, n_topics=k, params=_pairs(params), **chosen)
+    pairs = dict(param.partition("=")[::2] for param in params)
+    found = evaluation.evaluate(documents, label, n_topics=k, params=pairs, **chosen)
     say(str(found))
     if out:
         write_table(found.table(), out)

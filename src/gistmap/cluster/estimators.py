@@ -85,8 +85,9 @@ class SubspaceConsensus(_CosineClusterer):
         self.random_state = random_state
 
     def _cluster(self, rows: Sparse, seed: int) -> Array:
-        runs = subspace_runs(rows, self.n_clusters, self.n_runs, np.random.default_rng(seed))
-        return consensus(*runs, self.n_clusters)
+        found = subspace_runs(rows, self.n_clusters, self.n_runs, np.random.default_rng(seed))
+        runs, weights = zip(*found, strict=True)
+        return consensus(runs, weights, self.n_clusters)
 
 
 class NMFClustering(_CosineClusterer):

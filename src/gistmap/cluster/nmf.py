@@ -1,7 +1,6 @@
 """Non-negative matrix factorisation by Lee and Seung's multiplicative updates."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from gistmap.arrays import Array, Sparse, row_norms
 
@@ -20,15 +19,14 @@ def factorise(matrix: Sparse, k: int, seed: int = 0, rounds: int = 200) -> tuple
     features = random.random((matrix.shape[1], k), np.float32)
     transposed = matrix.T.tocsr()
     explained = 0.0
-    with threadpool_limits(1, "blas"):  # Threads would change the order of sums.
-        for _ in range(rounds):
-            features = _update(features, transposed @ rows, rows.T @ rows)
-            products, gram = matrix @ features, features.T @ features
-            rows = _update(rows, products, gram)
-            # The squared error is the matrix's squared norm, less this.
-            before, explained = explained, _total(rows * (2 * products - rows @ gram))
-            if explained - before <= _TOLERANCE * abs(explained):
-                break
+    for _ in range(rounds):
+        features = _update(features, transposed @ rows, rows.T @ rows)
+        products, gram = matrix @ features, features.T @ features
+        rows = _update(rows, products, gram)
+        # The squared error is the matrix's squared norm, less this.
+        before, explained = explained, _total(rows * (2 * products - rows @ gram))
+        if explained - before <= _TOLERANCE * abs(explained):
+            break
     lengths = np.maximum(row_norms(features.T), _TINY)
     return rows * lengths, features / lengths
 

@@ -5,6 +5,8 @@ of Dhillon, Guan and Kogan). A batch update lets a sparse row's own words hold i
 cluster it started, and stops far short of this.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -16,10 +18,12 @@ _SETTLED = 0.002
 """A run ends when a pass moves no more than this share of the rows."""
 
 
-def spherical_kmeans(matrix: Matrix, k: int, seed: int = 0, starts: int = 10) -> Array:
+def spherical_kmeans(
+    matrix: Matrix, k: int, seed: int = 0, starts: int = 10, advance: Callable[[int], object] = int
+) -> Array:
     """The best of `starts` runs: `k` clusters, or one for each row if there are fewer rows.
 
-    Rows of zeros join the largest cluster.
+    Rows of zeros join the largest cluster. `advance` is told of each finished run.
     """
     k = min(k, matrix.shape[0])
     live = row_norms(matrix) > 0
@@ -32,8 +36,11 @@ def spherical_kmeans(matrix: Matrix, k: int, seed: int = 0, starts: int = 10) ->
         random = np.random.default_rng(start)
         return _descend(rows, random.permutation(rows.shape[0]) % k, k, random)
 
-    runs = map_threads(run, seeds) if starts > 1 else map(run, seeds)
-    _, best = max(runs, key=lambda run: run[0])
+    most, best = -1.0, np.zeros(0, np.int64)
+    for cosines, found in map_threads(run, seeds):
+        if cosines > most:
+            most, best = cosines, found
+        advance(1)
     labels = np.full(matrix.shape[0], np.bincount(best, minlength=1).argmax())
     labels[live] = best
     return labels

@@ -1,15 +1,20 @@
 """The members of an ensemble: clusterings of random samples of the features, and their worth."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gistmap.arrays import Array, Sparse, group_sums, row_norms
 from gistmap.cluster.spherical import spherical_kmeans
 from gistmap.parallel import map_threads, spans
 
+_MANY_ROWS = 5000
+"""With fewer, a single start ends in a poor optimum so often that it can sway the consensus."""
+
 
 def subspace_runs(
     rows: Sparse, k: int, runs: int, random: np.random.Generator, chances: Array | None = None
-) -> tuple[list[Array], list[float]]:
+) -> Iterator[tuple[Array, float]]:
     """Each run's labels and weight, from rows of unit length.
 
     A run keeps each feature with its given chance; without `chances`, from half to all but one.
@@ -17,17 +22,17 @@ def subspace_runs(
     count = rows.shape[1]
     half = (count + 1) // 2
     agreement = Agreement(rows)
+    starts = 3 if rows.shape[0] < _MANY_ROWS else 1
 
     def run(own: np.random.Generator) -> tuple[Array, float]:
         if chances is None:
             kept = own.permutation(count) < own.integers(half, max(count, half + 1))
         else:
             kept = own.random(count) < chances
-        labels = spherical_kmeans(rows[:, kept], k, int(own.integers(2**31)), starts=1)
+        labels = spherical_kmeans(rows[:, kept], k, int(own.integers(2**31)), starts)
         return labels, max(agreement(labels), 0.0)
 
-    results = list(map_threads(run, random.spawn(runs)))
-    return [labels for labels, _ in results], [weight for _, weight in results]
+    return map_threads(run, random.spawn(runs))
 
 
 class Agreement:

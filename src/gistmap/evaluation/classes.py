@@ -41,6 +41,8 @@ def read_classes(documents: Documents, labels: Any) -> Classes:
     of_row = np.array([places.get(value.strip().casefold(), -1) for value in values], np.int64)
     classes = Classes([spelling[key] for key in places], of_row)
     classes.check(of_row >= 0)
+    if len({value.strip() for value in values} - {""}) > len(places):
+        log.warning("Labels that differ only in case count as one class.")
     if (of_row < 0).any():
         log.info("%d documents have no label; they are clustered, not scored", (of_row < 0).sum())
     return classes

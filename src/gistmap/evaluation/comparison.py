@@ -69,8 +69,8 @@ def evaluate(
         encoder=os.fspath(encoder),
         language=language,
         assign_all=assign_all,
-        wordnet=wordnet and os.fspath(wordnet),
-        wikipedia=wikipedia and os.fspath(wikipedia),
+        wordnet=os.fspath(wordnet) if wordnet else None,
+        wikipedia=os.fspath(wikipedia) if wikipedia else None,
     )
     plans = _plans(_names(methods) or ([] if views else ["default"]), shared, params or {})
     reading = Views(documents, checked(shared))
@@ -125,9 +125,9 @@ def _run(
 ) -> Run:
     log.info("Running %s with seed %d", settings.method, settings.seed)
     # A method's first fit also loads libraries and models, which would swamp a short time.
-    for _ in range(1 if settings.seed else 2):
+    for repeat in range(1 if settings.seed else 2):
         started = time.perf_counter()
-        with _warnings_only():
+        with _quiet(logging.ERROR if repeat or settings.seed else logging.WARNING):
             result = fit(documents, settings)
         seconds = time.perf_counter() - started
         if seconds > _WARM_UP_SECONDS:
@@ -135,7 +135,7 @@ def _run(
     labels = result.labels
     scores = {} if classes is None else score(classes.of_row[scored], labels[scored])
     scores |= {
-        "coherence": coherence(views.corpus.stem_counts, labels[result.row_of_text]),
+        "coherence": coherence(views.corpus.stem_counts, labels[views.rows]),
         "coverage": float(np.mean(labels[scored] >= 0)),
         "topics": len(result.topics),
         "seconds": seconds,
@@ -155,9 +155,10 @@ def _separation(views: Views, name: str, classes: Classes, scored: Array) -> dic
 
 
 @contextmanager
-def _warnings_only() -> Iterator[None]:
+def _quiet(least: int) -> Iterator[None]:
+    """Keep a fit from repeating what was said already."""
     level = log.level
-    log.setLevel(max(log.getEffectiveLevel(), logging.WARNING))
+    log.setLevel(max(log.getEffectiveLevel(), least))
     try:
         yield
     finally:

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from gistmap.errors import GistmapError
 from gistmap.io.atomic import atomic_file
-from gistmap.progress import printable
+from gistmap.progress import log, printable
 
 if TYPE_CHECKING:
     from gistmap.evaluation.outcome import Confusion
@@ -41,8 +42,11 @@ def draw_confusions(confusions: Mapping[str, "Confusion"], path: str | os.PathLi
         figure = Figure(figsize=(width * across, height * down), layout="constrained")
         for place, (method, confusion) in enumerate(confusions.items(), 1):
             _draw(figure.add_subplot(down, across, place, title=method), confusion)
-        with atomic_file(path) as draft:
-            figure.savefig(draft, format=Path(path).suffix[1:].lower())
+        kind = Path(path).suffix[1:].lower()
+        with atomic_file(path) as draft, warnings.catch_warnings(record=True) as caught:
+            figure.savefig(draft, format=kind)
+    if kind != "svg" and any("missing from font" in str(each.message) for each in caught):
+        log.warning("Matplotlib's font lacks some letters in the names. An .svg file shows them.")
 
 
 def _draw(axes: Any, confusion: "Confusion") -> None:

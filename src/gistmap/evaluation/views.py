@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from gistmap.arrays import Matrix, Sparse, unit_rows
 from gistmap.errors import GistmapError
 from gistmap.io.documents import Documents
@@ -34,6 +36,9 @@ class Views:
             raise GistmapError(
                 "None of the documents holds any words. Name the column with --text."
             )
+        texts, first_rows = np.unique(self.texts.of_row, return_index=True)
+        self.rows = first_rows[texts >= 0]
+        """The first document that holds each text."""
         self._reader = self._reader_with("none")
         self.corpus = self._reader.tokenise(self.texts.texts)
 

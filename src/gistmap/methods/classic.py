@@ -3,6 +3,7 @@
 from gistmap.arrays import Array, Matrix
 from gistmap.methods.limits import check_range
 from gistmap.methods.recipe import Job, Method
+from gistmap.progress import stage
 from gistmap.views.weighting import weigh
 
 FODEH = "Fodeh (2010)"
@@ -13,7 +14,8 @@ def best_kmeans(job: Job, matrix: Matrix, starts: int) -> Array:
     from gistmap.cluster.spherical import spherical_kmeans
 
     check_range(1, 1000, starts=starts)
-    return spherical_kmeans(matrix, job.k, job.seed, starts)
+    with stage("Clustering", starts, "runs") as advance:
+        return spherical_kmeans(matrix, job.k, job.seed, starts, advance)
 
 
 def words(job: Job, *, weighting: str = "tfidf", starts: int = 50) -> Array:
@@ -21,15 +23,11 @@ def words(job: Job, *, weighting: str = "tfidf", starts: int = 50) -> Array:
 
 
 def lsi(job: Job, *, components: int = 100, weighting: str = "tfidf", starts: int = 50) -> Array:
-    from threadpoolctl import threadpool_limits
-
     from gistmap.cluster.svd import leading_components
 
     check_range(1, 2000, components=components)
     rows = weigh(job.corpus.stem_counts, weighting)
-    with threadpool_limits(1, "blas"):  # Threads would change the order of sums.
-        points = leading_components(rows, components, job.seed)
-    return best_kmeans(job, points, starts)
+    return best_kmeans(job, leading_components(rows, components, job.seed), starts)
 
 
 def bisecting(job: Job, *, weighting: str = "tfidf", trials: int = 5) -> Array:

@@ -8,7 +8,7 @@ from gistmap.arrays import Array, Sparse, group_sums, renumber, row_norms, unit_
 from gistmap.cluster.labels import centroids
 from gistmap.methods.classic import best_kmeans
 from gistmap.methods.features import senses_of
-from gistmap.methods.limits import check_range
+from gistmap.methods.limits import check_choice, check_range
 from gistmap.methods.recipe import Job
 from gistmap.progress import log
 from gistmap.views.senses import Senses
@@ -53,6 +53,7 @@ def find_core(
     senses: Senses,
     gain: float = GAIN,
     frequent: float = FREQUENT,
+    polysemy: str = "corpus",
     weighting: str = WEIGHTING,
     starts: int = STARTS,
 ) -> Core:
@@ -60,11 +61,14 @@ def find_core(
     from gistmap.views.core import core_senses
 
     check_range(0, gain=gain)
+    check_choice(("corpus", "wordnet"), polysemy=polysemy)
     check_range(0, 1, frequent=frequent)
     rows = unit_rows(weigh(senses.counts, weighting))
     by_nouns = best_kmeans(job, weigh(senses.nouns.counts, weighting), starts)
     by_senses = best_kmeans(job, rows, starts)
-    features = core_senses(senses, by_nouns, by_senses, gain, frequent)
+    features = core_senses(
+        senses, by_nouns, by_senses, gain, frequent, by_dictionary=polysemy == "wordnet"
+    )
     covered = row_norms(rows[:, features]) > 0
     if covered.sum() < job.k:
         log.info("Core senses cover fewer texts than there are topics, so all senses are used")
@@ -80,10 +84,11 @@ def plain(
     *,
     gain: float = GAIN,
     frequent: float = FREQUENT,
+    polysemy: str = "corpus",
     weighting: str = WEIGHTING,
     starts: int = STARTS,
 ) -> Array:
-    core = find_core(job, senses_of(job), gain, frequent, weighting, starts)
+    core = find_core(job, senses_of(job), gain, frequent, polysemy, weighting, starts)
     return core.completed(core.labels)
 
 
@@ -93,11 +98,12 @@ def refine(
     batches: int = 10,
     gain: float = GAIN,
     frequent: float = FREQUENT,
+    polysemy: str = "corpus",
     weighting: str = WEIGHTING,
     starts: int = STARTS,
 ) -> Array:
     check_range(1, 1000, batches=batches)
-    core = find_core(job, senses_of(job), gain, frequent, weighting, starts)
+    core = find_core(job, senses_of(job), gain, frequent, polysemy, weighting, starts)
     labels = core.labels.copy()
     uncovered = np.random.default_rng(job.seed).permutation(np.flatnonzero(labels < 0))
     for batch in np.array_split(uncovered, batches):
@@ -111,11 +117,12 @@ def threshold(
     z: float = 3.0,
     gain: float = GAIN,
     frequent: float = FREQUENT,
+    polysemy: str = "corpus",
     weighting: str = WEIGHTING,
     starts: int = STARTS,
 ) -> Array:
     check_range(0, 1000, z=z)
-    return find_core(job, senses_of(job), gain, frequent, weighting, starts).within(z)
+    return find_core(job, senses_of(job), gain, frequent, polysemy, weighting, starts).within(z)
 
 
 def iterative(
@@ -125,20 +132,23 @@ def iterative(
     rounds: int = 5,
     gain: float = GAIN,
     frequent: float = FREQUENT,
+    polysemy: str = "corpus",
     weighting: str = WEIGHTING,
     starts: int = STARTS,
 ) -> Array:
     check_range(0, 1000, z=z)
     check_range(1, rounds=rounds)
     senses = senses_of(job)
-    first = find_core(job, senses, gain, frequent, weighting, starts)
+    first = find_core(job, senses, gain, frequent, polysemy, weighting, starts)
     labels = first.within(z)
     for round_ in range(1, rounds):
         left = np.flatnonzero(labels < 0)
         if len(left) <= job.k:
             break
         again = replace(job, seed=job.seed + round_)
-        found = find_core(again, senses.take(left), gain, frequent, weighting, starts).within(z)
+        found = find_core(
+            again, senses.take(left), gain, frequent, polysemy, weighting, starts
+        ).within(z)
         labels[left] = np.where(found >= 0, found + labels.max() + 1, -1)
     return first.completed(_merge_closest(first.rows, labels, job.k))
 

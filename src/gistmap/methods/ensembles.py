@@ -12,6 +12,7 @@ from gistmap.methods.classic import FODEH
 from gistmap.methods.features import nouns_of, senses_of
 from gistmap.methods.limits import check_choice, check_range
 from gistmap.methods.recipe import Job, Method
+from gistmap.progress import stage
 from gistmap.views.relations import cohesive
 from gistmap.views.senses import Senses
 from gistmap.views.weighting import binary, weigh
@@ -37,13 +38,16 @@ def ensemble(views: Views, k: int, seed: int, weighting: str = "tfidf") -> Array
     """The consensus of every view's runs, each weighted by its view's coefficient and its fit."""
     from gistmap.cluster.subspaces import subspace_runs
 
+    parts = [View(*view) for view in views]
     runs, weights = [], []
-    for place, view in enumerate(View(*view) for view in views):
-        random = np.random.default_rng([seed, place])
-        rows = unit_rows(weigh(view.counts, weighting))
-        labels, fits = subspace_runs(rows, k, view.runs, random, view.chances)
-        runs += labels
-        weights += [view.coefficient * fit for fit in fits]
+    with stage("Clustering", sum(view.runs for view in parts), "runs") as advance:
+        for place, view in enumerate(parts):
+            random = np.random.default_rng([seed, place])
+            rows = unit_rows(weigh(view.counts, weighting))
+            for labels, fit in subspace_runs(rows, k, view.runs, random, view.chances):
+                runs.append(labels)
+                weights.append(view.coefficient * fit)
+                advance(1)
     return consensus(runs, weights, k)
 
 

@@ -24,4 +24,5 @@ def nouns_of(job: Job) -> Nouns:
 
 def senses_of(job: Job, candidates: int = 3) -> Senses:
     check_range(1, MOST_CANDIDATES, candidates=candidates)
+    log.info("Choosing each noun's sense")
     return disambiguate(nouns_of(job), load_lexicon(job.wordnet), candidates)

@@ -12,13 +12,19 @@ from gistmap.views.words import document_frequency
 
 
 def core_senses(
-    senses: Senses, noun_labels: Array, sense_labels: Array, gain: float, frequent: float
+    senses: Senses,
+    noun_labels: Array,
+    sense_labels: Array,
+    gain: float,
+    frequent: float,
+    *,
+    by_dictionary: bool = False,
 ) -> Array:
     """The core columns of `senses.counts`, given a clustering on nouns and one on senses.
 
     A noun counts if it is among the `frequent` share, took several senses or shared one with
     another noun, and its senses spread over clusters by `gain` bits less than it does, or not at
-    all.
+    all. With `by_dictionary`, it is enough that WordNet lists several senses.
     """
     nouns = binary(senses.nouns.counts)
     width = senses.candidates.shape[1]
@@ -30,7 +36,8 @@ def core_senses(
     before, after = entropies(
         group_sums(nouns, noun_labels).T, group_sums(texts, sense_labels).T, noun_of_reading
     )
-    polysemous = np.bincount(noun_of_reading) > 1
+    listed = (senses.candidates >= 0).sum(axis=1)
+    polysemous = (listed if by_dictionary else np.bincount(noun_of_reading)) > 1
     shares_sense = np.bincount(sense_of_reading)[sense_of_reading] > 1
     synonymous = np.bincount(noun_of_reading, shares_sense) > 0
     by_frequency = np.argsort(-document_frequency(nouns), kind="stable")
