@@ -208,7 +208,16 @@ def test_a_word_that_mostly_follows_for_keeps_it():
     ) == ["For sale", "Excel"]
 
 
-def test_articles_are_named_without_clauses_or_job_titles():
-    padding = " and so on," * 12
-    groups = [fill(it + padding) for it in ("coach Robinson", "the Mars mission was delayed")]
-    assert names(*groups) == ["Robinson", "Mars mission"]
+def test_a_clause_names_messages_but_not_articles():
+    def name(padding):
+        subjects = ["the Mars mission", "the Mars mission was delayed", "a Mars mission is delayed"]
+        return names(fill(*(it + padding for it in subjects)), fill("Excel" + padding))[0]
+
+    assert [name(""), name(", and so on" * 12)] == ["Mars mission delayed", "Mars mission"]
+
+
+def test_the_users_stop_words_stay_out_of_general_subjects():
+    texts = [*broad(SPORT, 0), "sports", *broad(POLITICS, 1)]
+    topics = Namer(tokenise(texts, "en", ["sports"])).topics(np.repeat([0, 1], [61, 60]))
+    assert topics[0].name != "Sports"
+    assert topics[1].name == "Politics"

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from gistmap.arrays import Array, Sparse, one_hot
 from gistmap.text.corpus import tokenise
+from gistmap.text.language import stop_words
 from gistmap.topics.naming.candidates import Candidate
 from gistmap.topics.naming.grammar import Grammar
 
@@ -28,7 +29,12 @@ class Subjects:
     def __init__(self, grammar: Grammar, *, checked: bool) -> None:
         """`checked` says that an encoder will judge the offers, so they can be bolder."""
         language = grammar.phrases.openings.corpus.language
-        self._entries = list(listed(language).items())
+        ignored = set(grammar.phrases.openings.function_words) - stop_words(language)
+        self._entries = [
+            (name, gloss)
+            for name, gloss in listed(language).items()
+            if ignored.isdisjoint(name.lower().split())  # the user's own stop words
+        ]
         self._blind = checked and all(name == gloss for name, gloss in self._entries)
         self._least_match = 0.08 if checked else 0.12
         # Each name is written twice, to weigh more than a cue.
