@@ -37,7 +37,7 @@ def assign(
     **reading: Any,
 ) -> None:
     """Label new documents with the topics in OUT, which stays unchanged."""
-    from gistmap.jobs import assign_into
+    from gistmap.pipelines import assign_into
     from gistmap.runs import open_model
     from gistmap.topics.workers import workers_at
 

@@ -84,7 +84,7 @@ def cluster(
 ) -> None:
     """Find and name the topics in tables, documents or folders."""
     started = time.perf_counter()
-    from gistmap.jobs import cluster_into
+    from gistmap.pipelines import cluster_into
     from gistmap.topics.prepare import Supplies, checked
     from gistmap.topics.settings import Settings
     from gistmap.topics.workers import workers_at
