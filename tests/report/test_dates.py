@@ -104,8 +104,11 @@ def test_contradictions_are_refused():
 
 
 def test_blanks_and_strays_are_left_undated():
-    dates = parse_dates(["2024-01-05", "", *["n/a"] * 5, "2024-02-30", "2024-01-06"], "when")
-    assert np.isnat(dates).tolist() == [False, *[True] * 7, False]
+    dates = parse_dates(
+        ["2024-01-05", "", *["n/a"] * 5, "0001-01-01", "2024-02-30", "2024-01-06", "2024-01-07"],
+        "when",
+    )
+    assert np.isnat(dates).tolist() == [False, *[True] * 8, False, False]
 
 
 @pytest.mark.parametrize(

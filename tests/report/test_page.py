@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from gistmap.io.documents import as_documents
 from gistmap.report import notebook_html, render
 from gistmap.report.packing import Limits
+from gistmap.topics.changes import apply
 from gistmap.topics.fit import fit
 from gistmap.topics.settings import Settings
 from gistmap.topics.topic import Link, Subtopic
@@ -234,7 +235,8 @@ def correct(page):
 
 def test_corrections_show_at_once_and_download(page, result):
     fruit, music = topic(result, "fruit"), topic(result, "music")
-    assert json.loads(correct(page).path().read_text()) == {
+    file = correct(page).path()
+    assert json.loads(file.read_text()) == {
         "gistmap_changes": 1,
         "run": result.fingerprint,
         "changes": [
@@ -244,6 +246,8 @@ def test_corrections_show_at_once_and_download(page, result):
     }
     rows = csv_rows(download(page, "#panel [data-key=download]"))
     assert [row["topic_name"] for row in rows] == ["Food and song"] * (fruit.size + music.size)
+    applied = apply(result, file)
+    assert (applied.topics[0].name, applied.topics[0].size) == ("Food and song", len(rows))
 
 
 def test_a_large_run_says_what_it_left_out_and_counts_everything(visit, result):

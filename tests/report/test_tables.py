@@ -129,6 +129,7 @@ def test_groups_ignore_case_and_order_numbers():
         ("0.5 to 19.5", 20),
         ("20.5 to 39.5", 20),
     ]
+    assert sizes(list(range(1000, 1040)) * 20)[-1] == ("1039", 20)
     assert sizes([f"town {n}" for n in range(300)] * 2)[-1] == ("(all others)", 100)
 
 

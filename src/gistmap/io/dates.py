@@ -60,14 +60,14 @@ def parse_dates(cells: Sequence[str], name: str, order: str | None = None) -> Ar
         )
         for day, each in read.items()
     }
-    dates = np.array([days[parts[cell][0]] for cell in cells], "datetime64[h]")
-    dates = dates + np.array([parts[cell][1] for cell in cells], "timedelta64[h]")
+    dates: Array = np.array([days[parts[cell][0]] for cell in cells], "datetime64[h]")
+    dates += np.array([parts[cell][1] for cell in cells], "timedelta64[h]")
     _check_mostly_dates(cells, dates, name)
     return dates
 
 
 def _check_mostly_dates(cells: Sequence[str], dates: Array, name: str) -> None:
-    unread = [cells[row] for row in np.flatnonzero(np.isnat(dates)) if cells[row].strip()]
+    unread = [cells[row] for row in np.flatnonzero(np.isnat(dates)).tolist() if cells[row].strip()]
     dated = len(cells) - int(np.isnat(dates).sum())
     if not dated and not unread:
         raise GistmapError(f"The date column {name!r} is empty. Name another with --date.")
@@ -141,6 +141,8 @@ def _read_day(text: str) -> dt.datetime | _Unordered | None:
             return dt.datetime.fromisocalendar(int(found[1]), int(found[2]), 1)
         return None
     numbers = re.findall(r"\d+", text)
+    if any(len(number) == 4 and number < "1000" for number in numbers[:3]):
+        return None  # Such as 0001-01-01, which databases write for "no date".
     words = [word for word in re.split(r"[\d\s.,/'’()-]+", text) if len(word) > 2]
     # The last one, as a weekday in front may look like a month: "mar. 5 nov. 2024".
     months = [month for word in words if (month := _month_names().get(word))]

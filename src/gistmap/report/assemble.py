@@ -37,7 +37,7 @@ def render(result: "Result", limits: packing.Limits = packing.FILE) -> str:
     script = "\n".join(_source(f"{name}.js") for name in _SCRIPTS.split())
     data = [("columns", columns), *(("texts", piece) for piece in pieces)]
     return Template(_source("page.html")).substitute(
-        title=html.escape(result.documents.source),
+        title=html.escape(summary.title(result)),
         styles="\n".join(_source(f"{name}.css") for name in _STYLES.split()),
         plain_topics=_plain_topics(result),
         # Without "<", nothing in a string can end the element.

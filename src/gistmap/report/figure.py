@@ -41,7 +41,8 @@ def plot(result: "Result") -> "Figure":
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.1, 1.1), ylim=(height + 0.05, -0.05))
     axes.set_axis_off()
     axes.scatter(
-        *geography.positions[rows].T,
+        geography.positions[rows, 0],
+        geography.positions[rows, 1],
         c=colours[geography.topic_of_row[rows]],
         s=np.clip(400 / np.sqrt(max(len(rows), 1)), 0.8, 40),
         alpha=0.7,

@@ -22,6 +22,12 @@ _MOST_LISTED = 20
 _LONGEST_PASSAGE = 400
 
 
+def title(result: "Result") -> str:
+    """Where documents are files, the source's name may be a document's id."""
+    private = not result.settings.report_text and not result.documents.text_columns
+    return "documents" if private else result.documents.source
+
+
 def describe_run(result: "Result") -> dict[str, Any]:
     with_text = result.settings.report_text
     statuses = result.status_counts
@@ -29,9 +35,11 @@ def describe_run(result: "Result") -> dict[str, Any]:
     reasons = [pair for pair in statuses.most_common() if pair[0].startswith("unreadable")]
     passages = [(passage[:_LONGEST_PASSAGE], count) for passage, count in result.set_aside]
     return {
-        "title": result.documents.source,
+        "title": title(result),
         "run": result.fingerprint,
         "total": statuses.total(),
+        "tabled": len(result.labels),
+        "changes": result.history.changes,
         "empty": statuses["empty"],
         "unreadable": sum(count for _, count in reasons),
         "reasons": reasons[:_MOST_LISTED] if with_text else [],
@@ -62,6 +70,7 @@ def describe_topics(result: "Result", geography: Geography) -> list[dict[str, An
             "articles": [asdict(link) for link in topic.articles],
             "categories": [asdict(link) for link in topic.categories],
             "summary": topic.summary,
+            "namedByUser": topic.named_by_user,
             "colour": colour,
             "at": spot,
         }
@@ -113,9 +122,10 @@ def _command(result: "Result") -> str:
     options += [("--group", column) for column in settings.groups]
     options += [("--param", f"{name}={value}") for name, value in settings.params.items()]
     words = [word for option in options for word in option]
+    words += ["--seed-topics", "FILE"] * bool(result.seeds)
     words += ["--stop-words", "FILE"] * bool(settings.stop_words)
     words += ["--assign-all"] * settings.assign_all + ["--no-text"] * (not settings.report_text)
-    return shlex.join(["gistmap", "cluster", documents.source, *words])
+    return shlex.join(["gistmap", "cluster", title(result), *words])
 
 
 def _settings(result: "Result") -> list[tuple[str, str]]:
@@ -126,7 +136,8 @@ def _settings(result: "Result") -> list[tuple[str, str]]:
         "Encoder": result.encoder_name or "none",
         "Language": result.language,
         "Stop words": ", ".join(settings.stop_words),
-        "Seed": str(settings.seed),
+        "Seed topics": ", ".join(seed.name for seed in result.seeds),
+        "Random seed": str(settings.seed),
         "Version": f"gistmap {__version__}",
     }
     return [(name, value) for name, value in rows.items() if value]

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 BLANK, OTHER = "(blank)", "(all others)"
 _MOST_VALUES = 250
 _MOST_NUMBERS = 30
+_ROWS_PER_CODE = 20
 _RANGES = 5
 
 
@@ -124,15 +125,21 @@ def _name_numbers(numbers: dict[str, float], sizes: dict[str, int]) -> dict[str,
     """Each cell's group, in rising order: its number or, among many, a range of equal count."""
     cells = sorted(numbers, key=lambda cell: (numbers[cell], len(cell), cell))
     distinct, firsts = np.unique([numbers[cell] for cell in cells], return_index=True)
-    if len(distinct) > _MOST_NUMBERS:
+    if _are_amounts(distinct, sum(sizes.values())):
         before = np.cumsum([0, *(sizes[cell] for cell in cells)])
         firsts = firsts[np.unique(before[firsts] * _RANGES // before[-1], return_index=True)[1]]
-    name_of = {}
+    name_of: dict[str, str] = {}
     for start, end in pairwise([*firsts, len(cells)]):
         low, high = cells[start], cells[end - 1]
         name = low.strip() if numbers[low] == numbers[high] else f"{low.strip()} to {high.strip()}"
         name_of |= dict.fromkeys(cells[start:end], name)
     return name_of
+
+
+def _are_amounts(distinct: Array, rows: int) -> bool:
+    """Whole numbers that each recur often are codes, such as a shop's, however many they are."""
+    codes = not (distinct % 1).any() and len(distinct) <= min(_MOST_VALUES, rows / _ROWS_PER_CODE)
+    return len(distinct) > _MOST_NUMBERS and not codes
 
 
 def _as_numbers(cells: dict[str, int]) -> dict[str, float] | None:

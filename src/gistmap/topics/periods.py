@@ -79,4 +79,6 @@ def _number(dates: Array, unit: str) -> Array:
 
 def _start(numbers: Array, unit: str) -> Array:
     base, length, shift = _STEPS[unit]
-    return (numbers * length - shift).astype(f"datetime64[{base}]").astype("datetime64[h]")
+    return (
+        np.asarray(numbers * length - shift).astype(f"datetime64[{base}]").astype("datetime64[h]")
+    )

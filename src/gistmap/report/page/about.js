@@ -11,7 +11,7 @@ function holdings() {
         ]
       : "This file holds no document’s text or id: only topic names, keywords, counts and unlabelled points.",
     SAMPLED &&
-      `The map, search and lists use a random sample of ${number(held)} of the ${number(total)} documents. Topic sizes, trends and groups count them all.`,
+      `The map, search and lists use a random sample of ${number(held)} of the ${number(total)} documents. ${POOLED ? "Topic sizes" : "Topic sizes, trends and groups"} count them all.`,
     text?.shortened &&
       `To keep the file small, ${counted(text.shortened, "text")} of ${number(held)} ${text.shortened > 1 ? "are" : "is"} cut to ${counted(text.kept, "character")}. Search and downloads see only that much of them.`,
     "It makes no network request.",
@@ -28,6 +28,10 @@ function aboutView() {
         el("li", el("span.figure", `${number(count)}×`), el("span", { dir: "auto" }, text)),
       ),
     );
+  const command = report.command.split(/(?<= )/).map((word) => el("span", word));
+  const edited =
+    report.changes &&
+    el("p.note.after", `The run was edited or updated ${counted(report.changes, "time")} since.`);
   const placed = `${number(report.total - SIZES[NONE])} of ${counted(report.total, "document")} are in a topic`;
   const setAside =
     "Signatures, links, stock answers and the like say nothing of a text’s subject, so the topics were found without them.";
@@ -47,13 +51,6 @@ function aboutView() {
         "Scroll or pinch to zoom, drag to move, and hold Shift while dragging to select. Press / to search and Escape to go back.",
       ]),
     ),
-    section(
-      "Settings",
-      el(
-        "pre",
-        report.command.split(/(?<= )/).map((word) => el("span", word)),
-      ),
-      factList(report.settings),
-    ),
+    section("Settings", el("pre", command), edited, factList(report.settings)),
   ];
 }

@@ -22,7 +22,7 @@ function changeTopics(edit) {
 
 function nameProblem(name, topic) {
   if (!name) return "A topic needs a name.";
-  const same = (text) => text.toUpperCase().toLowerCase();
+  const same = (text) => text.normalize("NFKC").toUpperCase().toLowerCase();
   const taken = topics.some((other) => other !== topic && same(other.name) === same(name));
   return taken ? "Another topic has this name. Choose a different one, or merge the two." : "";
 }

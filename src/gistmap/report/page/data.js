@@ -2,6 +2,9 @@
 
 const report = JSON.parse(byId("summary").textContent);
 const SAMPLED = report.held < report.total;
+/** A run on a cluster keeps only a sample, from which its trends and groups are counted too. */
+const POOLED = report.tabled < report.total;
+const TABLED = POOLED ? `a sample of ${number(report.tabled)} different texts` : "all documents";
 /** The topic index of documents that have none. */
 const NONE = report.topics.length;
 const STATUSES = ["ok", "no_fit", "empty", "unreadable"];

@@ -20,7 +20,7 @@ const anyShortened = (chosen) => chosen.some((doc) => docs.shortened[doc]);
 function csvColumns(chosen) {
   const topicOf = (doc) => topicAt[docs.topic[doc]];
   const ours = [
-    ["row", (doc) => docs.row[doc]],
+    ...(POOLED ? [] : [["row", (doc) => docs.row[doc]]]),
     ["id", (doc) => texts.id[doc]],
     ["text", (doc) => texts.text[doc]],
     ...(anyShortened(chosen)

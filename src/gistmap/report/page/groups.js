@@ -41,8 +41,9 @@ function groupDifferences(column, value) {
   const { counts, differences } = report.groups[column];
   const size = GROUP_TOTALS[column][value];
   const compare = (topic) => {
-    const count = counts[topic.parts[0]][value];
-    return { topic, share: count / size, rest: ratio(topic.size - count, report.total - size) };
+    const row = counts[topic.parts[0]];
+    const rest = ratio(sum(row) - row[value], report.tabled - size);
+    return { topic, share: row[value] / size, rest };
   };
   const gap = ({ share, rest }) => Math.abs(share - rest);
   const clear = topics.filter(({ parts }) => parts.length === 1 && differences[parts[0]][value]);
@@ -175,7 +176,8 @@ const groupsView = () => [
   el(
     "p.lede",
     "A bar is a topic’s share of the group; the tick is its share of all other documents. ",
-    "Only differences beyond what chance would give are listed. ",
+    "Only differences beyond what chance would give get a card, and an arrow in the table. ",
+    POOLED && `These figures are of ${TABLED}. `,
     topics.some((topic) => topic.parts.length > 1) && "Topics merged here are not yet tested.",
   ),
   report.groups.map(groupingSection),

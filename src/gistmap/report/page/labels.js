@@ -4,20 +4,24 @@ const ROOM_PER_NAME = 6000;
 
 const LINE_HEIGHT = 1.18;
 const ruler = el("canvas").getContext("2d");
-ruler.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
+const FONTS = [document.body, document.querySelector("#masthead h1")].map(
+  (node) => `600 100px ${getComputedStyle(node).fontFamily}`,
+);
 const shapes = new Map();
 
 /** A name on one or two balanced lines, and its width at a font size of one. */
-function nameShape(name) {
-  if (shapes.has(name)) return shapes.get(name);
+function nameShape({ name, kind }) {
+  const key = `${kind} ${name}`;
+  if (shapes.has(key)) return shapes.get(key);
+  ruler.font = FONTS[kind === "parent" ? 1 : 0];
   const width = (lines) => largest(lines.map((line) => ruler.measureText(line).width)) / 100;
   const letters = [...name];
   const short = letters.length > 48 ? `${letters.slice(0, 46).join("")}…` : name;
   const breaks = width([short]) > 8.5 ? [...short.matchAll(/ |(?<=[、，])/g)] : [];
   const splits = breaks.map(({ index }) => [short.slice(0, index), short.slice(index).trim()]);
   const [lines] = [[short], ...splits].sort((first, second) => width(first) - width(second));
-  shapes.set(name, { lines, width: width(lines) });
-  return shapes.get(name);
+  shapes.set(key, { lines, width: width(lines) });
+  return shapes.get(key);
 }
 
 /** The names that could be shown, most wanted first. `area` is the whole map's, in pixels. */
@@ -81,7 +85,7 @@ function parentNames() {
     name: parent.name,
     at: middleChild(parent)?.at,
     kind: "parent",
-    size: 15,
+    size: 16,
     open: () => showParent(parent),
   });
   return parents.filter((parent) => parent.children.length > 1).map(name);
@@ -110,6 +114,8 @@ const subtopicNames = (topic) =>
 function placeNames(wanted, { scale, left, top, width, height }, avoid) {
   const taken = [...avoid];
   const fontScale = width < 520 ? 0.88 : 1;
+  // Where parents are named the map is crowded, and names need more air to be read.
+  const air = wanted[0]?.kind === "parent" && width > 520 ? 7 : 2;
   const free = (box) =>
     box.y > box.halfHeight &&
     box.y < height - box.halfHeight &&
@@ -121,10 +127,10 @@ function placeNames(wanted, { scale, left, top, width, height }, avoid) {
   for (const name of wanted) {
     const [spotX, y] = [name.at[0] * scale + left, name.at[1] * scale + top];
     if (spotX < 0 || spotX > width || y < 0 || y > height) continue;
-    const size = Math.max(name.size * fontScale, 10.5);
-    const shape = nameShape(name.name);
-    const halfWidth = (shape.width * size) / 2 + 6;
-    const halfHeight = (shape.lines.length * size * LINE_HEIGHT) / 2 + 4;
+    const size = Math.max(Math.round(name.size * fontScale), 11); // Whole sizes reuse drawn glyphs.
+    const shape = nameShape(name);
+    const halfWidth = (shape.width * size) / 2 + 4 + air;
+    const halfHeight = (shape.lines.length * size * LINE_HEIGHT) / 2 + 2 + air;
     const x = clamp(spotX, halfWidth, width - halfWidth);
     // A name would hide a tight knot of points, so it tries above and below first.
     const spread = name.at[2] * scale;

@@ -127,6 +127,7 @@ resizeMap();
 document.body.dataset.ready = "map";
 if (report.text) {
   await loadTexts();
-  notify("texts");
+  // A search typed while the texts were unpacking takes effect now.
+  notify("texts", ...(state.query ? ["query"] : []));
 }
 document.body.dataset.ready = "all";

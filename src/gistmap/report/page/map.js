@@ -153,7 +153,7 @@ function drawPoints(density) {
     pointRadius(scene.lit.length) * density,
     Math.max(radius * 1.4, 2.6 * density),
   );
-  stamp(scene.image, scene.lit, colours, frame, litRadius, 0.8);
+  stamp(scene.image, scene.lit, colours, frame, litRadius, litRadius < density ? 0.6 : 0.8);
   canvas.getContext("2d").putImageData(scene.image, 0, 0);
 }
 

@@ -172,5 +172,5 @@ function drawSelection() {
 
 watch("topics", drawGlance);
 watch("selection", drawOverview);
-watch("selection", drawSelection);
+watch("selection texts", drawSelection);
 watch("focus", markCurrent);

@@ -29,8 +29,10 @@ function nearbyTopics(topic) {
 
 function subtopicRows(topic) {
   const found = new Map();
-  for (const doc of selection.filtered ? selection.docs : [])
-    found.set(docs.subtopic[doc] - 1, (found.get(docs.subtopic[doc] - 1) ?? 0) + 1);
+  for (const doc of selection.filtered ? selection.docs : []) {
+    const id = docs.subtopic[doc] - 1;
+    found.set(id, (found.get(id) ?? 0) + 1);
+  }
   const count = (part) => (selection.filtered ? (found.get(part.id) ?? 0) : part.size);
   const most = largest(topic.subtopics.map(count));
   return topic.subtopics.map((part) => {
@@ -162,7 +164,7 @@ watch("focus selection", () => (listing.page = 0));
 watch("doc", () => {
   if (panel.querySelector(".doc-list")) listScroll = panel.scrollTop;
 });
-watch("focus doc selection listing form", drawPanel);
+watch("focus doc selection texts listing form", drawPanel);
 watch("doc", () => (panel.scrollTop = state.doc === null ? listScroll : 0));
 // Someone who opened the panel by keyboard goes on inside it.
 watch("focus doc", () => {

@@ -21,7 +21,7 @@ function watch(names, draw) {
 
 /** Besides the state's own parts, "selection", "topics", "texts" and "theme" can change. */
 function notify(...changed) {
-  if (changed.some((name) => name in NO_FILTERS || name === "topics" || name === "texts")) {
+  if (changed.some((name) => name in NO_FILTERS || name === "topics")) {
     selection = select(state);
     changed.push("selection");
   }
@@ -57,6 +57,7 @@ function select({ query, lasso, period, group }) {
 
 /** Counts over all documents, sampled or not, where the report's tables have them. */
 function wholeCounts(period, group) {
+  if (POOLED && (group || period !== null)) return null;
   if (period !== null) return group ? null : report.time.counts.map((row) => row[period]);
   return group ? report.groups[group.column].counts.map((row) => row[group.value]) : SIZES;
 }

@@ -30,7 +30,9 @@ function volumeChart() {
 
   const which = others.filtered
     ? `Selected documents${SAMPLED ? " of the sample" : ""}`
-    : "Documents";
+    : POOLED
+      ? "Sampled documents"
+      : "Documents";
   return el("section.block.volume", el("h3", `${which} by ${report.time.unit}`), chart);
 }
 
@@ -52,12 +54,12 @@ function timeView() {
     .sort((a, b) => rank(a) - rank(b) || shift(b) - shift(a));
   const cards = (listed, kind = "plain") =>
     listed.length > 0 && el(`div.cards.${kind}`, listed.map(trendCard));
-  const undated = report.total - sum(PERIOD_TOTALS);
+  const undated = report.tabled - sum(PERIOD_TOTALS);
   return [
     el("h2", trendHeadline(changing)),
     el(
       "p.lede",
-      `Each card shows a topic’s share of all documents, ${report.time.unit} by ${report.time.unit}, on its own scale. `,
+      `Each card shows a topic’s share of ${TABLED}, ${report.time.unit} by ${report.time.unit}, on its own scale. `,
       "“From” and “to” compare the first third of the documents with the last. ",
       undated &&
         `${counted(undated, "document")} without a date ${undated === 1 ? "is" : "are"} left out.`,

@@ -25,7 +25,8 @@ const columnTotals = (table) => table[0].map((_, column) => sum(table.map((row) 
 function replayChanges() {
   const byTopicId = new Map(report.topics.map((each, at) => [each.id, { ...each, parts: [at] }]));
   for (const change of changes) {
-    if (change.op === "rename") byTopicId.get(change.topic).name = change.name;
+    if (change.op === "rename")
+      Object.assign(byTopicId.get(change.topic), { name: change.name, namedByUser: true });
     else {
       const [kept, gone] = change.topics;
       byTopicId.set(kept, merged(byTopicId.get(kept), byTopicId.get(gone)));
@@ -45,6 +46,10 @@ function merged(kept, gone) {
     ].filter(Boolean);
   return {
     ...kept,
+    // As in `gistmap apply`, a name that someone chose outlives one that was generated.
+    name: gone.namedByUser && !kept.namedByUser ? gone.name : kept.name,
+    namedByUser: kept.namedByUser || gone.namedByUser,
+    summary: "",
     size: kept.size + gone.size,
     at: kept.at ?? gone.at,
     parts: [...kept.parts, ...gone.parts],
