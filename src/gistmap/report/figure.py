@@ -50,18 +50,21 @@ def plot(result: "Result") -> "Figure":
         rasterized=True,
     )
     taken: list[Bbox] = []
-    for topic, spot in zip(result.topics[:_MOST_NAMES], geography.anchors, strict=False):
+    for topic, spot, colour in zip(
+        result.topics[:_MOST_NAMES], geography.anchors, colours, strict=False
+    ):
         if np.isfinite(spot[0]):
             size = 6.5 + 4 * np.sqrt(topic.size / result.topics[0].size)
-            taken += _place_name(axes, topic.name, spot, size, taken)
+            taken += _place_name(axes, topic.name, spot, size, colour, taken)
     return figure
 
 
 def _place_name(
-    axes: "Axes", name: str, spot: Array, size: float, taken: list["Bbox"]
+    axes: "Axes", name: str, spot: Array, size: float, colour: str, taken: list["Bbox"]
 ) -> list["Bbox"]:
     """Write the name at or near its spot, and return the room it took, if it found any."""
     from matplotlib import font_manager, patheffects, rcParams
+    from matplotlib.colors import to_rgb
 
     installed = font_manager.get_font_names()
     label = axes.annotate(
@@ -73,7 +76,7 @@ def _place_name(
         va="center",
         size=size,
         family=[*rcParams["font.family"], *(font for font in _CJK_FONTS if font in installed)],
-        color="#1d1c1a",
+        color=0.5 * np.array(to_rgb(colour)),
         parse_math=False,
         path_effects=[patheffects.withStroke(linewidth=2.5, foreground="white", alpha=0.85)],
     )

@@ -19,7 +19,7 @@ from gistmap.topics.settings import Settings
 if TYPE_CHECKING:
     from gistmap.topics.result import Result
 
-_NEW_RATIO = 10
+_NEW_RATIO = 25  # Not infinite, as a few early documents land in any topic by mistake.
 _SPIKE_ODDS_RATIO = 3
 _LEAST_BYSTANDERS = 3
 

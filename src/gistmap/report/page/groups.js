@@ -1,6 +1,8 @@
 // The view of where each group differs from the rest.
 
 const MOST_DIFFERENCES = 6;
+const TABLE_ROWS = 12;
+const wholeTables = new Set();
 const GROUP_TOTALS = report.groups.map((grouping) => columnTotals(grouping.counts));
 
 const isChosenGroup = (column, value) =>
@@ -12,7 +14,7 @@ function largestGroups(column) {
   const totals = GROUP_TOTALS[column];
   return [...totals.keys()]
     .sort((a, b) => totals[b] - totals[a])
-    .slice(0, 12)
+    .slice(0, 10)
     .sort((a, b) => a - b);
 }
 
@@ -95,11 +97,22 @@ function groupCard(column, value, found, most) {
   );
 }
 
-/** Every topic's share of each of these groups. */
+/** Until the reader asks for all: the topics that differ in these groups, and the largest. */
+function tabledTopics(column, shown) {
+  if (wholeTables.has(column) || topics.length <= TABLE_ROWS + 4) return topics;
+  const { differences } = report.groups[column];
+  const differing = topics.filter(({ parts }) =>
+    shown.some((value) => differences[parts[0]][value]),
+  );
+  return [...new Set([...differing, ...topics])].slice(0, TABLE_ROWS).sort(bySize);
+}
+
+/** Each topic's share of each of these groups. */
 function shareTable(column, shown) {
   const { values, counts, differences } = report.groups[column];
   const totals = GROUP_TOTALS[column];
-  const shares = topics.map((topic) =>
+  const listed = tabledTopics(column, shown);
+  const shares = listed.map((topic) =>
     rowOf(counts, topic).map((count, value) => count / totals[value]),
   );
   const most = largest(shares.flatMap((row) => shown.map((value) => row[value])));
@@ -140,9 +153,16 @@ function shareTable(column, shown) {
         shown.map(heading),
       ),
     ),
-    el("tbody", topics.map(row)),
+    el("tbody", listed.map(row)),
   );
-  return el("div.card.share-table", table);
+  const showAll = () => {
+    wholeTables.add(column);
+    notify("view");
+  };
+  const more =
+    listed.length < topics.length &&
+    button(".quiet", "more", showAll, `Show all ${topics.length} topics`);
+  return el("div.card.share-table", table, more);
 }
 
 function groupingSection(grouping, column) {
@@ -176,7 +196,7 @@ const groupsView = () => [
   el(
     "p.lede",
     "A bar is a topic’s share of the group; the tick is its share of all other documents. ",
-    "Only differences beyond what chance would give get a card, and an arrow in the table. ",
+    "Bars and arrows mark only differences beyond what chance would give. ",
     POOLED && `These figures are of ${TABLED}. `,
     topics.some((topic) => topic.parts.length > 1) && "Topics merged here are not yet tested.",
   ),

@@ -122,8 +122,13 @@ function drawMap() {
   const frame = frameOf();
   drawGlow(frame);
   const area = frame.scale ** 2 * Math.max(EXTENT[0] * EXTENT[1], 0.2);
+  const hint = { x: 0, y: scene.height, halfWidth: 360, halfHeight: 28 };
   const tools = { x: scene.width - 30, y: 84, halfWidth: 26, halfHeight: 84 };
-  scene.names = placeNames(wantedNames(area, camera.zoom), frame, [tools]);
+  scene.names = placeNames(
+    wantedNames(area, camera.zoom),
+    frame,
+    camera.zoom > 1 ? [tools] : [tools, hint],
+  );
   byId("overlay").setAttribute("viewBox", `0 0 ${scene.width} ${scene.height}`);
   fill(byId("names"), scene.names.map(nameNode));
   drawRings();
