@@ -1,6 +1,7 @@
 """The library's front: a scikit-learn estimator over one result."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,29 +9,32 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
-from sklearn.exceptions import NotFittedError
 
 from gistmap import report
 from gistmap.arrays import Array
+from gistmap.editing import Editable
 from gistmap.errors import GistmapError
-from gistmap.io.documents import Documents, as_documents
-from gistmap.runs import new_run, open_model, open_result, write_run
+from gistmap.io.documents import Choice, Documents, as_documents, from_table, is_table
+from gistmap.progress import log
+from gistmap.runs import export_report, open_any, save_run
 from gistmap.topics.fit import fit
 from gistmap.topics.groups import group_table
-from gistmap.topics.model import Model
 from gistmap.topics.prepare import Supplies
 from gistmap.topics.reader import CUSTOM, as_vectors
-from gistmap.topics.result import Result, topic_table
+from gistmap.topics.relevel import at_detail
+from gistmap.topics.result import topic_table
+from gistmap.topics.seeds import Seed, as_seeds, label_names, seeds_from_labels, united
 from gistmap.topics.settings import Settings
 from gistmap.topics.topic import Topic
 from gistmap.topics.trends import trend_tables
+from gistmap.topics.update import summarise, update
 from gistmap.topics.workers import workers_at
 from gistmap.views.encoder import Encoder
 
 Place = str | os.PathLike[str]
 
 
-class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
+class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
     """Named topics for a pile of texts.
 
     Args:
@@ -39,6 +43,7 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         encoder: A Hugging Face model, a folder, `"none"`, or anything with `.encode(texts)`.
         language: A code such as `"de"`; detected if None.
         detail: `"coarse"`, `"normal"` or `"fine"`.
+        seed_topics: Topics that must be there: names, `Seed`s, a mapping from names, or a file.
         stop_words: More words to ignore.
         assign_all: Give texts that fit no topic the nearest one, in place of -1.
         wikipedia: A pack from `gistmap wikipedia build`.
@@ -59,6 +64,7 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         encoder: Place | Encoder | None = "auto",
         language: str | None = None,
         detail: str = "normal",
+        seed_topics: Any = None,
         stop_words: Iterable[str] = (),
         assign_all: bool = False,
         wikipedia: Place | None = None,
@@ -76,6 +82,7 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         self.encoder = encoder
         self.language = language
         self.detail = detail
+        self.seed_topics = seed_topics
         self.stop_words = stop_words
         self.assign_all = assign_all
         self.wikipedia = wikipedia
@@ -90,12 +97,39 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
     def fit(self, texts: Any, y: Any = None, *, embeddings: Any = None, client: Any = None) -> Self:
         """Find the topics in a list, Series, array, iterator, DataFrame or `gistmap.read(...)`.
 
+        Labels in `y` become topics that hold their texts; None, NaN, "" and -1 are unknown.
         A Dask `client`, or a scheduler's address, takes the per-document work.
         """
         documents = as_documents(texts)
         with workers_at(client) as workers:
-            supplies = replace(self._supplies(documents, embeddings), workers=workers)
+            supplies = replace(self._supplies(documents, y, embeddings), workers=workers)
+            self._revisions: dict[Path, str] = {}
             return self._holding(fit(documents, self._settings(), supplies))
+
+    def partial_fit(
+        self, texts: Any, y: Any = None, *, embeddings: Any = None, id: str | None = None
+    ) -> Self:
+        """Add the documents that are new, by their column `id` or else by their whole row.
+
+        Earlier ones keep their topics, and `update_` says what changed. The first call is `fit`.
+        """
+        if not hasattr(self, "model_"):
+            return self.fit(texts, y, embeddings=embeddings)
+        before = self._result
+        if is_table(texts):
+            texts = from_table(texts, Choice(prefer_text=before.model.text_columns))
+        new = as_documents(texts)
+        if y is not None and any(label_names(y, len(new))):
+            log.warning("Only the first fit learns from y. Use move() for later documents.")
+        after = update(before, new, _vectors(embeddings, new), id)
+        self.update_ = summarise(before, after, len(new))
+        return self._holding(after)
+
+    def at_detail(self, detail: str) -> Self:
+        """A new model of the same documents, from the stored vectors and without your edits."""
+        other = type(self)(**self.get_params(deep=False) | {"n_topics": "auto", "detail": detail})
+        other._revisions = {}
+        return other._holding(at_detail(self._result, detail))
 
     def fit_predict(self, texts: Any, y: Any = None, *, embeddings: Any = None) -> Array:
         return self.fit(texts, y, embeddings=embeddings).labels_
@@ -159,8 +193,14 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         return group_table(self._result)
 
     def report(self, path: Place, *, text: bool = True, overwrite: bool = False) -> Path:
-        """Write the report. `text=False` leaves the documents out."""
-        report.write_report(self._result, path)
+        """Write the report. `text=False` leaves the documents out.
+
+        An earlier report from this method is replaced; any other file needs `overwrite`.
+        """
+        result = self._result
+        settings = replace(result.settings, report_text=text and result.settings.report_text)
+        result = replace(result, model=replace(result.model, settings=settings))
+        export_report(result, Path(path), overwrite=overwrite)
         return Path(path)
 
     def plot(self) -> Any:
@@ -168,10 +208,13 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         return report.plot(self._result)
 
     def save(self, folder: Place, *, overwrite: bool = False) -> None:
-        """Write what `gistmap cluster` writes: tables, report, model and the documents' store."""
-        result = self._result
-        with new_run(Path(folder), overwrite=overwrite):
-            write_run(result, Path(folder), overwrite=overwrite)
+        """Write what `gistmap cluster` writes: tables, report, model and the documents' store.
+
+        A folder with edits needs `overwrite`, unless it is as this model last loaded or saved it.
+        """
+        result, place = self._result, Path(folder).resolve()
+        since = self._revisions.get(place)
+        self._revisions[place] = save_run(result, Path(folder), since, overwrite=overwrite)
 
     @classmethod
     def load(
@@ -185,19 +228,19 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
 
         `encoder` is your own if the run used one, or the place of an encoder that has moved.
         """
-        path = Path(folder)
-        result = open_result(path) if (path / "store").exists() else None
-        model = result.model if result else open_model(path)
+        model, result, revision = open_any(Path(folder))
         model = model.relocated(_text(encoder), _text(wikipedia))
         shared = {name: getattr(model.settings, name) for name in _SAME_NAMES}
         loaded = cls(
             model.settings.n_topics or "auto",
             encoder=encoder or model.settings.encoder,
+            seed_topics=result.seeds if result and result.seeds else None,
             wikipedia=model.reader.wikipedia,
             random_state=model.settings.seed,
             **shared,
         )
         loaded.model_, loaded.result_ = model, result and replace(result, model=model)
+        loaded._revisions = {Path(folder).resolve(): revision}
         return loaded
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
@@ -212,25 +255,6 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
-
-    def _holding(self, result: Result) -> Self:
-        self.model_, self.result_ = result.model, result
-        return self
-
-    @property
-    def _model(self) -> Model:
-        if not hasattr(self, "model_"):
-            raise NotFittedError("This GistMap is not fitted yet. Call fit(texts) first.")
-        return self.model_
-
-    @property
-    def _result(self) -> Result:
-        if self._model and self.result_ is None:
-            raise _NoDocumentsError(
-                "This model was loaded without its documents, so it can only predict. "
-                "Load the whole run's folder."
-            )
-        return self.result_
 
     def _settings(self) -> Settings:
         given = {name: getattr(self, name) for name in _SAME_NAMES}
@@ -248,7 +272,7 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
         }
         return Settings(**given | plain)
 
-    def _supplies(self, documents: Documents, embeddings: Any) -> Supplies:
+    def _supplies(self, documents: Documents, y: Any, embeddings: Any) -> Supplies:
         encoder = _text(self.encoder or "none")
         if not isinstance(encoder, str) and not hasattr(encoder, "encode"):
             raise GistmapError("encoder must be a name, a folder, or have an encode(texts) method.")
@@ -256,11 +280,18 @@ class GistMap(ClusterMixin, TransformerMixin, BaseEstimator):
             None if isinstance(encoder, str) else encoder,
             _vectors(embeddings, documents),
             Path(self.cache) if self.cache else None,
+            seeds=united([*as_seeds(self.seed_topics), *self._known(documents, y)]),
         )
 
-
-class _NoDocumentsError(GistmapError, AttributeError):
-    """Also an `AttributeError`, so that `hasattr(model, "labels_")` answers."""
+    def _known(self, documents: Documents, y: Any) -> tuple[Seed, ...]:
+        names = [] if y is None else label_names(y, len(documents))
+        # A Pipeline or a grid search hands every step the targets, whatever they are.
+        is_measure = any(re.fullmatch(r"-?\d+\.\d+(e-\d+)?", name) for name in names)
+        too_fine = len(set(names)) > max(len(names) // 2, 20)
+        if names and all(names) and (self.n_topics != "auto" or is_measure or too_fine):
+            log.info("y labels every text, so it is taken as a later step's target, and not used.")
+            return ()
+        return seeds_from_labels(names, documents.texts) if names else ()
 
 
 _SAME_NAMES = (

@@ -16,7 +16,7 @@ from gistmap.io.reading import read, read_chunks
 from gistmap.io.writing import check_writable, write_chunks
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
-from gistmap.runs import new_run, write_run
+from gistmap.runs import encoded_in, new_run, write_run
 from gistmap.topics.census import Census
 from gistmap.topics.features import CHUNK
 from gistmap.topics.fit import fit
@@ -42,6 +42,7 @@ def cluster_into(
     """`reading` holds the arguments of `gistmap.read`."""
     resume = out / HIDDEN / "vectors"
     with new_run(out, overwrite=overwrite):
+        supplies = replace(supplies, encoded=encoded_in(out))
         # Trends and groups are drawn from every row's columns, so the rows have to come here.
         needs_rows = settings.date or settings.groups
         corpus = None if needs_rows else Partitioned.among(inputs, supplies.workers, **reading)

@@ -3,24 +3,27 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from gistmap.errors import GistmapError
+from gistmap.io.atomic import atomic_file
 from gistmap.io.folder import HIDDEN, changing, locked
 from gistmap.io.writing import write_table
 from gistmap.parallel import map_threads
-from gistmap.report.assemble import write_report
+from gistmap.report.assemble import render, write_report
 from gistmap.topics.groups import group_table
 from gistmap.topics.model import Model
+from gistmap.topics.prepare import Encoded
 from gistmap.topics.result import Result
-from gistmap.topics.storage import load_model, load_store, save_model, save_store
+from gistmap.topics.storage import load_model, load_store, load_vectors, save_model, save_store
 from gistmap.topics.trends import trend_tables
 
 _RECEIPT = "store/written.json"
 """A digest of every file that we wrote, by which we know our files from the user's."""
+_LARGEST_REPORT = 2**28
 
 
 @contextmanager
@@ -65,7 +68,73 @@ def open_model(folder: Path) -> Model:
 
 def open_result(folder: Path) -> Result:
     with existing_run(folder):
+        if not (folder / "store").exists():
+            raise GistmapError(
+                f"{folder} has lost its store folder, so it can only label new documents. "
+                "Restore the store, or cluster again."
+            )
         return load_store(load_model(folder / "model"), folder / "store")
+
+
+def open_any(folder: Path) -> tuple[Model, Result | None, str]:
+    """A model, its result if the documents are stored beside it, and the folder's revision."""
+    if (folder / "model.json").exists():
+        return load_model(folder), None, ""
+    with existing_run(folder):
+        result = open_result(folder) if (folder / "store").exists() else None
+        return result.model if result else open_model(folder), result, _revision(folder)
+
+
+@contextmanager
+def changing_run(folder: Path, *, overwrite: bool = False) -> Iterator[Result]:
+    """Hold a run from reading it until its changed result is written."""
+    with existing_run(folder, writing=True):
+        result = open_result(folder)
+        if not overwrite:
+            _check_ours(folder, _entries(_receipt(folder).get("files", {})))
+        yield result
+
+
+def save_run(result: Result, folder: Path, since: str | None, *, overwrite: bool = False) -> str:
+    """Write a run, and return the folder's revision.
+
+    A folder that was at the revision `since` when the result was loaded or last saved may be
+    replaced, edits and all, but only if nobody has changed it meanwhile.
+    """
+    is_known = since is not None and not overwrite and (folder / HIDDEN).exists()
+    with locked(folder) if is_known else new_run(folder, overwrite=overwrite):
+        if is_known and _revision(folder) not in (since, ""):
+            raise GistmapError(
+                f"{folder} was changed after this model was loaded or saved. "
+                "Load it again, save elsewhere, or give overwrite=True."
+            )
+        write_run(result, folder, overwrite=overwrite)
+        return _revision(folder)
+
+
+def encoded_in(folder: Path) -> Encoded | None:
+    """The vectors of the run in a folder that the caller holds, if it has any to give."""
+    with suppress(GistmapError):  # what is there will be replaced, whatever its state
+        model = load_model(folder / "model")
+        vectors = load_vectors(folder / "store")
+        if model.reader.can_encode and len(vectors) == len(model.keys):
+            return Encoded(model, vectors)
+    return None
+
+
+def export_report(result: Result, path: Path, *, overwrite: bool = False) -> None:
+    """Write a report by itself. It ends in its own digest, by which a later one may replace it."""
+    if path.is_file() and not overwrite:
+        with path.open("rb") as file:
+            old = file.read(_LARGEST_REPORT)
+        if old and old != _sealed(old[: -len(_sealed(b""))]):
+            raise GistmapError(
+                f"{path} already exists, and is not a report as this method wrote it. "
+                "Choose another name, or give overwrite=True."
+            )
+    page = _sealed(render(result).encode(errors="replace"))
+    with atomic_file(path) as draft:
+        draft.write_bytes(page)
 
 
 def write_run(
@@ -73,20 +142,19 @@ def write_run(
     folder: Path,
     *,
     overwrite: bool = False,
-    edited: bool = False,
     parts: Path | None = None,
 ) -> None:
     """Write every output as one step, into a folder that the caller holds.
 
     A folder of Parquet `parts` is moved in, and takes the place of the documents' table.
     """
-    ours = _receipt(folder).get("files", {})
+    ours, edited = _receipt(folder).get("files", {}), result.history.changes > 0
     if edited and any(name.startswith("documents/") and (folder / name).exists() for name in ours):
         raise GistmapError(
             f"A change would leave the parts in {folder / 'documents'} out of date. Move that "
             "folder elsewhere, make your changes, then label again with `gistmap assign`."
         )
-    with changing(folder, remove={Path(name).parts[0] for name in ours}) as draft:
+    with changing(folder, remove=_entries(ours)) as draft:
         tables = {"documents": result.document_table(), "topics": result.topic_table()}
         tables |= trend_tables(result)
         if (groups := group_table(result)) is not None:
@@ -106,7 +174,19 @@ def write_run(
         written = {name: _digest(draft / name) for name in _files(draft)}
         (draft / _RECEIPT).write_text(json.dumps({"edited": edited, "files": written}), "utf-8")
         if not overwrite:
-            _check_ours(folder, {Path(name).parts[0] for name in written | ours})
+            _check_ours(folder, _entries(written | ours))
+
+
+def _sealed(page: bytes) -> bytes:
+    return page + f"<!-- gistmap {hashlib.sha256(page).hexdigest()} -->\n".encode()
+
+
+def _revision(folder: Path) -> str:
+    return _digest(folder / _RECEIPT) if (folder / _RECEIPT).exists() else ""
+
+
+def _entries(files: Iterable[str]) -> set[str]:
+    return {Path(name).parts[0] for name in files}
 
 
 def _check_replaceable(folder: Path) -> None:
@@ -115,7 +195,7 @@ def _check_replaceable(folder: Path) -> None:
         raise GistmapError(f"{folder} holds files that are not a gistmap run. {cure}")
     if receipt.get("edited"):
         raise GistmapError(f"{folder} holds a run with your edits or updates. {cure}")
-    _check_ours(folder, {Path(name).parts[0] for name in receipt.get("files", {})})
+    _check_ours(folder, _entries(receipt.get("files", {})))
 
 
 def _check_ours(folder: Path, entries: set[str]) -> None:

@@ -7,7 +7,7 @@ import sys
 import click
 
 from gistmap import __version__
-from gistmap.cli import assign, cluster, evaluate, methods, wikipedia, wordnet
+from gistmap.cli import ask, assign, cluster, edit, evaluate, methods, wikipedia, wordnet
 from gistmap.errors import GistmapError
 from gistmap.progress import log, printable
 
@@ -35,6 +35,8 @@ def gistmap() -> None:
 for _command in (
     cluster.cluster,
     assign.assign,
+    *edit.COMMANDS,
+    *ask.COMMANDS,
     evaluate.evaluate,
     methods.methods,
     wikipedia.wikipedia,

@@ -31,6 +31,12 @@ _option = click.option
     default="normal",
     help="Fewer, broader topics, or more and finer ones.",
 )
+@_option(
+    "--seed-topics",
+    type=options.PATH,
+    metavar="FILE",
+    help="Topics that must be there: a name on each line, a table, or JSON.",
+)
 @options.reading
 @_option("--date", metavar="COL", help="Show the topics over time.")
 @_option("--date-order", type=options.choice("dmy", "mdy"), help="For dates such as 03/04/2026.")
@@ -70,6 +76,7 @@ _option = click.option
     metavar="N",
     help="Learn from at most N texts, and assign the rest.  [default: 25000]",
 )
+@options.naming
 @options.scheduler
 @options.overwrite
 def cluster(
@@ -77,6 +84,9 @@ def cluster(
     out: Path | None,
     params: tuple[str, ...],
     stop_words: Path | None,
+    seed_topics: Path | None,
+    name_with: str | None,
+    name_model: str | None,
     cache: Path | None,
     scheduler: str | None,
     overwrite: bool,
@@ -85,16 +95,20 @@ def cluster(
     """Find and name the topics in tables, documents or folders."""
     started = time.perf_counter()
     from gistmap.pipelines import cluster_into
+    from gistmap.topics.model_names import LanguageModel
     from gistmap.topics.prepare import Supplies, checked
+    from gistmap.topics.seeds import as_seeds
     from gistmap.topics.settings import Settings
     from gistmap.topics.workers import workers_at
 
     reading = {name: chosen.pop(name) for name in ("text", "id", "sheet", "split")}
+    chosen["id_column"] = reading["id"]
     settings = checked(Settings(params=_pairs(params), stop_words=_words(stop_words), **chosen))
+    seeds, namer = as_seeds(seed_topics), LanguageModel.at(name_with, name_model)
     out = out or _default_folder(inputs[0])
     _check_apart(inputs, out)
     with workers_at(scheduler) as workers:
-        supplies = Supplies(cache=cache, workers=workers)
+        supplies = Supplies(cache=cache, seeds=seeds, namer=namer, workers=workers)
         result = cluster_into(out, inputs, reading, settings, supplies, overwrite=overwrite)
     show_topics(result.topics)
     show_summary(result)

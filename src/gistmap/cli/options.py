@@ -46,3 +46,12 @@ relocation = together(
     click.option("--encoder", metavar="FOLDER", help="Where the run's encoder is now."),
     click.option("--wikipedia", metavar="PACK", help="Where the run's Wikipedia pack is now."),
 )
+
+naming = together(
+    click.option(
+        "--name-with",
+        metavar="URL",
+        help="Send keywords and excerpts to this OpenAI-compatible server, for names.",
+    ),
+    click.option("--name-model", metavar="NAME", help="The language model to ask there."),
+)

@@ -12,6 +12,7 @@ from gistmap.progress import printable
 if TYPE_CHECKING:
     from gistmap.topics.result import Result
     from gistmap.topics.topic import Topic
+    from gistmap.topics.update import Update
 
 _MOST_LINES = 100
 _STATUS_WORDS = {"no_fit": "fit no topic", "empty": "empty", "unreadable": "unreadable"}
@@ -43,6 +44,32 @@ def show_summary(result: "Result") -> None:
         say(f"Set aside in {counted(count, 'document')}: {' '.join(what.split())[:90]}")
     for row, why in list(result.documents.problems.items())[:5]:
         say(f"Unreadable: {result.documents.ids[row]}: {why}")
+
+
+def show_changes(before: "Result", after: "Result") -> None:
+    old = {topic.id: (topic.name, topic.size) for topic in before.topics}
+    if changed := [it for it in after.topics if old.get(it.id) != (it.name, it.size)]:
+        show_topics(changed)
+    for topic in before.topics:
+        if topic.id not in after.model.names:
+            say(f"Topic {topic.id}, {topic.name}, is gone.")
+
+
+def show_update(update: "Update", before: "Result", after: "Result") -> None:
+    if update.new_topics:
+        say(f"{counted(len(update.new_topics), 'new topic')}:")
+        show_topics([topic for topic in after.topics if topic.id in update.new_topics])
+        say()
+    if update.grown:
+        sizes = {topic.id: topic.size for topic in after.topics}
+        say(f"{counted(len(update.grown), 'topic')} grew:")
+        say(f"{'topic':>5} {'size':>7} {'added':>6}  name")
+        for topic, gain in list(update.grown.items())[:_MOST_LINES]:
+            say(f"{topic:>5} {sizes[topic]:>7,} {gain:>+6,}  {after.model.names[topic]}")
+        say()
+    say(f"Added {tally(Counter(after.status[len(before.documents) :]))}")
+    if update.skipped:
+        say(f"Skipped {counted(update.skipped, 'document')} that the run already holds.")
 
 
 def tally(statuses: Counter[str]) -> str:

@@ -1,16 +1,19 @@
 """From labels to topics that people can read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from gistmap.arrays import Array, members, unit_rows
+from gistmap.cluster.svd import leading_components
 from gistmap.text.corpus import Corpus
 from gistmap.topics.naming import Namer
 from gistmap.topics.reader import Reader
 from gistmap.topics.result import EXAMPLES
 from gistmap.topics.topic import Link, Subtopic, Topic
+from gistmap.views.words import tfidf
 
 _EXAMPLE_LENGTH = 300
 
@@ -29,16 +32,24 @@ def describe(
     labels: Array,
     finer: Array,
     parents: Array,
+    ids: Array,
+    given: Mapping[int, str],
 ) -> tuple[Topic, ...]:
-    """Topics 0, 1, ... with their names, subtopics and parents. Sizes are counted later."""
+    """Labels 0, 1, ... as topics with these ids, some of which the user has `given` names.
+
+    Sizes are counted later.
+    """
     namer = namer_for(reader, corpus, vectors)
-    described = namer.topics(labels)
+    described = [
+        replace(each, name=given.get(topic, each.name))
+        for topic, each in zip(ids.tolist(), namer.topics(labels, given.values()), strict=True)
+    ]
     parent_names = namer.parents(labels, parents, described)
     subtopics = name_subtopics(namer, labels, finer, [each.name for each in described])
     links = wikipedia_links(reader, corpus, labels)
     return tuple(
         Topic(
-            id=topic,
+            id=int(ids[topic]),
             name=description.name,
             size=0,
             share=0.0,
@@ -50,6 +61,7 @@ def describe(
             senses=description.senses,
             articles=links[topic][0],
             categories=links[topic][1],
+            named_by_user=ids[topic] in given,
         )
         for topic, (description, rows) in enumerate(zip(described, members(labels), strict=True))
     )
@@ -90,7 +102,7 @@ def examples(texts: Sequence[str], points: Array) -> tuple[str, ...]:
     merit, chosen = typical[shortlist], list[str]()
     for _ in shortlist:
         best = shortlist[merit.argmax()]
-        shown = shorten(texts[best], _EXAMPLE_LENGTH)
+        shown = as_example(texts[best])
         if shown.casefold() not in map(str.casefold, chosen):
             chosen.append(shown)
         if len(chosen) == EXAMPLES:
@@ -100,7 +112,17 @@ def examples(texts: Sequence[str], points: Array) -> tuple[str, ...]:
     return tuple(chosen)
 
 
-def shorten(text: str, length: int) -> str:
+def points_for_examples(corpus: Corpus, vectors: Array | None) -> Array:
+    """Cheaper than a method's points, and enough to tell the typical texts."""
+    if vectors is not None:
+        return vectors
+    if not corpus.stem_counts.nnz:
+        return np.zeros((len(corpus), 1), np.float32)
+    return np.asarray(unit_rows(leading_components(tfidf(corpus.stem_counts, sublinear=True), 32)))
+
+
+def as_example(text: str) -> str:
+    length = _EXAMPLE_LENGTH
     line = " ".join(text[: 4 * length].split())
     if len(line) <= length and len(text) <= 4 * length:
         return line

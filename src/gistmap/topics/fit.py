@@ -17,10 +17,12 @@ from gistmap.topics import large
 from gistmap.topics.features import Distinct
 from gistmap.topics.groups import check_groups
 from gistmap.topics.learn import Learned, learn, read_all
-from gistmap.topics.prepare import Supplies, checked, make_reader
+from gistmap.topics.prepare import MOST_TOPICS, Encoded, Supplies, checked, make_reader
 from gistmap.topics.reader import Reader, clean
 from gistmap.topics.result import Result
+from gistmap.topics.seeds import check_seeds
 from gistmap.topics.settings import Settings
+from gistmap.topics.steer import with_every_seed
 from gistmap.topics.trends import check_dates
 
 
@@ -28,16 +30,17 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     settings, supplies = checked(settings), supplies or Supplies()
     check_dates(documents, settings)
     check_groups(documents, settings)
+    check_seeds(supplies.seeds, settings.n_topics or MOST_TOPICS)
     raw = Distinct.among(documents.texts, supplies.embeddings, supplies.copies)
     core = raw.take(slice(large.core_size(settings)))
     cleaner = Cleaner.learn(core.texts)
     texts = Distinct.among(clean(cleaner, core.texts), core.embeddings, core.copies)
-    _check_enough(documents, len(texts), settings.n_topics)
+    _check_enough(documents, len(texts), (settings.n_topics or 0) - len(supplies.seeds))
     reader = make_reader(cleaner, texts.texts, settings, supplies)
     # We spread fixed chunks over the cores ourselves. BLAS's own threads would compete with
     # ours, and could sum in an order that depends on their number.
     with threadpool_limits(1, "blas"):
-        learned = _learn(reader, texts, settings, supplies.workers)
+        learned = _learn(reader, _recalled(reader, texts, supplies.encoded), settings, supplies)
         of_raw = learned.model.places(texts.key_of_row)
         if len(raw) > len(core):
             others = raw.take(slice(len(core), None))
@@ -46,7 +49,7 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     notes = (*_reading_notes(reader, settings), *learned.notes)
     for note in notes:
         log.warning("%s", note)
-    return Result(
+    result = Result(
         replace(learned.model, text_columns=documents.text_columns),
         documents,
         np.append(of_raw, -1)[raw.of_row],
@@ -54,14 +57,35 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
         learned.positions,
         notes,
         _set_aside(cleaner, len(raw) / len(core), raw, of_raw < 0),
+        supplies.seeds,
     ).counted()
+    if supplies.seeds:
+        with threadpool_limits(1, "blas"):
+            result = with_every_seed(result)
+    return supplies.namer.named(result) if supplies.namer else result
 
 
-def _learn(reader: Reader, texts: Distinct, settings: Settings, workers: Workers) -> Learned:
+def _learn(reader: Reader, texts: Distinct, settings: Settings, supplies: Supplies) -> Learned:
+    workers, seeds = supplies.workers, supplies.seeds
     if len(texts) > settings.sample:
-        return large.learn_from_sample(reader, _encoded(reader, texts, workers), settings)
+        return large.learn_from_sample(reader, _encoded(reader, texts, workers), settings, seeds)
     texts = _encoded(reader, texts, workers) if workers.remote else texts
-    return learn(reader, texts, texts.copies, *read_all(reader, texts), settings)
+    return learn(reader, texts, texts.copies, *read_all(reader, texts), settings, seeds)
+
+
+def _recalled(reader: Reader, texts: Distinct, earlier: Encoded | None) -> Distinct:
+    """With the texts' vectors, if an earlier run with the same encoder has most of them."""
+    if earlier is None or earlier.model.reader.encoder != reader.encoder:
+        return texts
+    places = earlier.model.places(texts.keys)
+    # Past its core, a run may have estimated the vectors.
+    missing = np.flatnonzero((places < 0) | (places >= large.core_size(earlier.model.settings)))
+    if 2 * len(missing) > len(texts):
+        return texts
+    log.info("Reusing the vectors of the earlier run")
+    vectors = earlier.vectors[places]
+    vectors[missing] = reader.vectors(texts.take(missing))
+    return replace(texts, embeddings=vectors)
 
 
 def _encoded(reader: Reader, texts: Distinct, workers: Workers) -> Distinct:
@@ -76,7 +100,7 @@ def _encoded(reader: Reader, texts: Distinct, workers: Workers) -> Distinct:
     return replace(texts, embeddings=np.concatenate(parts))
 
 
-def _check_enough(documents: Documents, distinct: int, k: int | None) -> None:
+def _check_enough(documents: Documents, distinct: int, k: int) -> None:
     if not distinct:
         unreadable = next(iter(documents.problems.values()), None)
         cure = (
@@ -85,7 +109,7 @@ def _check_enough(documents: Documents, distinct: int, k: int | None) -> None:
             else "Name the column with --text."
         )
         raise GistmapError(f"None of the {len(documents):,} documents holds any words. {cure}")
-    if k and k > distinct:
+    if k > distinct:
         raise GistmapError(
             f"Cannot make {k:,} topics from {distinct:,} different texts. "
             "Ask for fewer, or leave the number out."

@@ -29,6 +29,7 @@ from gistmap.topics.model import Judged
 from gistmap.topics.placing import place
 from gistmap.topics.reader import Reader
 from gistmap.topics.sampling import thin
+from gistmap.topics.seeds import Seed
 from gistmap.topics.settings import Settings
 from gistmap.topics.shortcut import Shortcut
 
@@ -41,13 +42,15 @@ def pool_size(settings: Settings) -> int:
     return 6 * settings.sample
 
 
-def learn_from_sample(reader: Reader, core: Distinct, settings: Settings) -> Learned:
+def learn_from_sample(
+    reader: Reader, core: Distinct, settings: Settings, seeds: tuple[Seed, ...]
+) -> Learned:
     """Topics from some of the core's cleaned texts, with the others assigned to them."""
     log.info("Choosing a sample of %s texts to learn from", f"{settings.sample:,}")
     features, chosen = _read_and_thin(reader, core, settings)
     sample = core.take(chosen)
     corpus = reader.tokenise(sample.texts)
-    learned = learn(reader, sample, sample.copies, corpus, features.take(chosen), settings)
+    learned = learn(reader, sample, sample.copies, corpus, features.take(chosen), settings, seeds)
     others = np.setdiff1d(np.arange(len(core)), chosen)
     features = features.take(others)
     verdicts = learned.model.assigner.judge(features, force=settings.assign_all)

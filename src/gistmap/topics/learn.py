@@ -1,8 +1,7 @@
 """Finding topics in texts that fit in memory together."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,9 +15,12 @@ from gistmap.topics.assigner import Assigner, unjudged
 from gistmap.topics.describe import describe
 from gistmap.topics.features import Distinct, Features
 from gistmap.topics.levels import by_size, group, subdivide
+from gistmap.topics.method_job import job_for
 from gistmap.topics.model import Model
 from gistmap.topics.reader import Reader
+from gistmap.topics.seeds import Seed
 from gistmap.topics.settings import Settings
+from gistmap.topics.steer import steer
 
 _FEW = 30
 
@@ -44,23 +46,28 @@ def learn(
     corpus: Corpus,
     features: Features,
     settings: Settings,
+    seeds: tuple[Seed, ...] = (),
 ) -> Learned:
-    wordnet, wikipedia = (Path(p) if p else None for p in (settings.wordnet, settings.wikipedia))
-    job = Job(
-        corpus, settings.n_topics or 0, settings.seed, features.unit_vectors, wordnet, wikipedia
-    )
+    job = job_for(reader, corpus, features, settings.n_topics or 0, settings.seed)
     log.info("Finding topics")
     labels = run_method(find_method(settings.method), job, settings.params)
     points = job.space.points
-    notes = _remarks(job, labels)
+    notes = [] if seeds else _remarks(job, labels)
     with ThreadPoolExecutor(1) as beside:
         positions = beside.submit(embed, job.space.graph, points[:, :2], settings.seed)
         labels, finer, parents = _levels(points, labels, copies, settings)
-        assigner = Assigner.train(features, finer, labels)
+        ids = np.arange(len(parents))
+        if seeds:
+            chosen = steer(reader, job, texts.keys, features, labels, seeds, settings)
+            labels, finer, parents, ids = _seeded_levels(
+                points, chosen, copies, len(seeds), settings
+            )
+        assigner = Assigner.train(features, finer, np.append(ids, -1)[labels])
         verdicts = _verdicts(assigner, features, finer, copies, settings)
         log.info("Naming %s topics", len(parents))
         named = np.where(verdicts["learned"] & (verdicts["topic"] >= 0), labels, -1)
-        topics = describe(reader, corpus, job.vectors, points, named, finer, parents)
+        given = dict(enumerate(seed.name for seed in seeds))
+        topics = describe(reader, corpus, job.vectors, points, named, finer, parents, ids, given)
     model = Model(settings, reader, assigner, topics, texts.keys, verdicts)
     return Learned(model, features, positions.result(), notes)
 
@@ -95,6 +102,18 @@ def _levels(
         parents = group(points, labels)
     sizes = np.bincount(labels[labels >= 0], copies[labels >= 0])
     return labels, renumber(finer), by_size(parents, sizes)
+
+
+def _seeded_levels(
+    points: Array, chosen: Array, copies: Array, seeds: int, settings: Settings
+) -> tuple[Array, Array, Array, Array]:
+    """As `_levels`, and each topic's id: the seeds' come first, in the order they were given."""
+    labels, finer, parents = _levels(
+        points, renumber(chosen), copies, replace(settings, detail="normal")
+    )
+    ids = chosen[[rows[0] for rows in members(labels)]]
+    ids[ids >= seeds] = seeds + np.arange((ids >= seeds).sum())
+    return labels, finer, parents, ids
 
 
 def _verdicts(

@@ -15,13 +15,24 @@ from gistmap.parallel import HERE, Workers
 from gistmap.progress import log
 from gistmap.text.language import check_language, detect, language_name
 from gistmap.text.noise import Cleaner
+from gistmap.topics.model import Model
+from gistmap.topics.model_names import LanguageModel
 from gistmap.topics.reader import CUSTOM, EncoderRecord, Reader, as_vectors
+from gistmap.topics.seeds import Seed
 from gistmap.topics.settings import Settings
 from gistmap.views.encoder import Encoder, load_encoder
 
 DETAILS = ("coarse", "normal", "fine")
 MOST_TOPICS = 2000
 _LEAST_SAMPLE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """An earlier run's model, and the vectors of the texts that it has seen."""
+
+    model: Model
+    vectors: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +44,9 @@ class Supplies:
     """A row for each document."""
     cache: Path | None = None
     """A folder that keeps vectors between runs."""
+    encoded: Encoded | None = None
+    seeds: tuple[Seed, ...] = ()
+    namer: LanguageModel | None = None
     workers: Workers = HERE
     copies: Array | None = None
     """How many documents each one stands for, if they are drawn from a larger corpus."""

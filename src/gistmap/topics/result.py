@@ -16,6 +16,7 @@ from gistmap.topics.census import Census
 from gistmap.topics.features import Features
 from gistmap.topics.model import Model, spread, statuses
 from gistmap.topics.reader import clean
+from gistmap.topics.seeds import Seed
 from gistmap.topics.settings import Settings
 from gistmap.topics.support import supporting_terms
 from gistmap.topics.topic import Topic
@@ -24,8 +25,33 @@ EXAMPLES = 3
 
 
 @dataclass(frozen=True, eq=False)
+class Step:
+    """How things stood before a change."""
+
+    what: str
+    """Such as "the merge of topics 3, 7"."""
+    model: Model
+    rows: int
+    columns: tuple[str, ...]
+    retyped: Any
+    """An Arrow table of the columns whose type the change widened."""
+
+
+@dataclass(frozen=True)
+class History:
+    steps: tuple[Step, ...] = ()
+    """The latest changes, oldest first."""
+    changes: int = 0
+    fingerprint: str = ""
+    next_topic: int = 0
+
+
+@dataclass(frozen=True, eq=False)
 class Result:
-    """A "text" is a distinct cleaned text; texts stand in the order of `model.keys`."""
+    """A "text" is a distinct cleaned text; texts stand in the order of `model.keys`.
+
+    The description of a seed topic that has no documents is a text too, though no row holds it.
+    """
 
     model: Model
     documents: Documents
@@ -38,6 +64,8 @@ class Result:
     """What the reader of the result should know."""
     set_aside: tuple[tuple[str, int], ...] = ()
     """What was ignored as noise, and in how many documents."""
+    seeds: tuple[Seed, ...] = ()
+    history: History = History()
     corpus_statuses: dict[str, int] | None = None
     """Set where the documents are a sample, and the topics' sizes are of the whole corpus."""
 
@@ -96,14 +124,29 @@ class Result:
     @cached_property
     def fingerprint(self) -> str:
         """Tells this clustering from another, so that a file of changes meets the right ids."""
-        learned = np.sort(self.model.keys[self.model.verdicts["learned"]])
-        return hashlib.sha256(learned.tobytes() + repr(self.settings).encode()).hexdigest()[:12]
+        if self.history.fingerprint:
+            return self.history.fingerprint
+        order = np.argsort(self.model.keys)
+        pairs = self.model.keys[order].tobytes() + self.model.verdicts["topic"][order].tobytes()
+        return hashlib.sha256(pairs).hexdigest()[:12]
+
+    @property
+    def next_topic(self) -> int:
+        """The least id that no topic has ever had."""
+        return max(self.history.next_topic, max(self.model.names, default=-1) + 1)
 
     @cached_property
     def row_of_text(self) -> Array:
-        """The first row that holds each text."""
+        """The first row that holds each text, or -1."""
         texts, rows = np.unique(self.text_of_row, return_index=True)
-        return np.asarray(rows[texts >= 0])
+        first = np.full(len(self.model.keys), -1)
+        first[texts[texts >= 0]] = rows[texts >= 0]
+        return first
+
+    @property
+    def copies(self) -> Array:
+        """How many rows hold each text."""
+        return np.bincount(self.text_of_row + 1, minlength=len(self.model.keys) + 1)[1:]
 
     def cleaned(self, texts: Sequence[int] | Array) -> list[str]:
         raw = [self.documents.texts[row] for row in self.row_of_text[texts]]

@@ -18,6 +18,8 @@ class Settings:
     assign_all: bool = False
     wordnet: str | None = None
     wikipedia: str | None = None
+    id_column: str | None = None
+    """If the user named one: it alone then tells whether a document is new."""
     date: str | None = None
     """The column that dates the documents."""
     date_order: str | None = None

@@ -23,7 +23,8 @@ from gistmap.topics.familiarity import Familiarity
 from gistmap.topics.features import Features
 from gistmap.topics.model import Model
 from gistmap.topics.reader import EncoderRecord, Reader
-from gistmap.topics.result import Result
+from gistmap.topics.result import History, Result, Step
+from gistmap.topics.seeds import Seed
 from gistmap.topics.settings import Settings
 from gistmap.topics.shortcut import Shortcut
 from gistmap.topics.topic import Link, Subtopic, Topic
@@ -99,6 +100,8 @@ def save_store(result: Result, folder: Path) -> None:
         "text_columns": documents.text_columns,
         "id_column": documents.id_column,
         "source": documents.source,
+        "seeds": [vars(seed) for seed in result.seeds],
+        "history": _save_history(result.history, folder),
     }
     _write_json(folder / "store.json", facts)
     np.savez(
@@ -109,17 +112,13 @@ def save_store(result: Result, folder: Path) -> None:
         **_sparse_parts("terms", result.features.terms),
     )
     table = documents.table.append_column("gistmap text", strings(documents.texts))
-    options = pa.ipc.IpcWriteOptions(compression="lz4")
-    with pa.ipc.new_file(str(folder / "documents.arrow"), table.schema, options=options) as file:
-        file.write_table(table, max_chunksize=65_536)
+    _write_arrow(table, folder / "documents.arrow")
 
 
 def load_store(model: Model, folder: Path) -> Result:
     with _reading(folder), np.load(folder / "arrays.npz") as arrays:
         facts = _read_json(folder / "store.json")
-        with pa.OSFile(str(folder / "documents.arrow")) as file:
-            table = pa.ipc.open_file(file).read_all()
-        table.validate(full=True)
+        table = _read_arrow(folder / "documents.arrow")
         documents = Documents(
             table.remove_column(table.num_columns - 1),
             table.column(table.num_columns - 1).to_pylist(),
@@ -136,11 +135,53 @@ def load_store(model: Model, folder: Path) -> Result:
             arrays["positions"],
             tuple(facts["notes"]),
             tuple(map(tuple, facts["set_aside"])),
+            tuple(Seed(**_with_tuples(seed)) for seed in facts["seeds"]),
+            _load_history(facts["history"], folder),
             corpus_statuses=facts.get("corpus_statuses"),
         )
         _require(len(result.features) == len(model.keys))
         _require(len(result.text_of_row) == len(documents))
         return result
+
+
+def load_vectors(folder: Path) -> Array:
+    """A store's vectors alone."""
+    with _reading(folder), np.load(folder / "arrays.npz") as arrays:
+        return np.asarray(arrays["vectors"])
+
+
+def _save_history(history: History, folder: Path) -> dict[str, Any]:
+    for number, step in enumerate(history.steps):
+        save_model(step.model, folder / f"before-{number}")
+        _write_arrow(step.retyped, folder / f"before-{number}" / "retyped.arrow")
+    steps = [{"what": it.what, "rows": it.rows, "columns": it.columns} for it in history.steps]
+    return vars(history) | {"steps": steps}
+
+
+def _load_history(facts: dict[str, Any], folder: Path) -> History:
+    places = (folder / f"before-{number}" for number in range(len(facts["steps"])))
+    steps = (
+        Step(
+            model=load_model(place),
+            retyped=_read_arrow(place / "retyped.arrow"),
+            **_with_tuples(step),
+        )
+        for place, step in zip(places, facts["steps"], strict=True)
+    )
+    return History(**facts | {"steps": tuple(steps)})
+
+
+def _write_arrow(table: pa.Table, path: Path) -> None:
+    options = pa.ipc.IpcWriteOptions(compression="lz4")
+    with pa.ipc.new_file(str(path), table.schema, options=options) as file:
+        file.write_table(table, max_chunksize=65_536)
+
+
+def _read_arrow(path: Path) -> pa.Table:
+    with pa.OSFile(str(path)) as file:
+        table = pa.ipc.open_file(file).read_all()
+    table.validate(full=True)
+    return table
 
 
 @contextmanager

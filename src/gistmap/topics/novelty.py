@@ -1,0 +1,2 @@
+def new_subjects(result, new):
+    return new[:0], new[:0], new[:0]

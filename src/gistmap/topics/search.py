@@ -1,0 +1,82 @@
+"""The topics and documents nearest to a query."""
+
+from dataclasses import dataclass, replace
+from numbers import Integral
+
+import numpy as np
+
+from gistmap.arrays import Array
+from gistmap.errors import GistmapError
+from gistmap.topics.describe import as_example
+from gistmap.topics.features import Distinct
+from gistmap.topics.likeness import cosines, shared_terms
+from gistmap.topics.result import Result
+from gistmap.topics.revise import texts_in
+
+_WORDS_PART = 0.25  # enough to put an exact name or code first
+_MOST_TOPICS = 5
+
+
+@dataclass(frozen=True)
+class TopicHit:
+    topic: int
+    name: str
+    score: float
+    """The mean over the tenth of its texts that is nearest."""
+
+
+@dataclass(frozen=True)
+class DocumentHit:
+    document: str
+    row: int
+    """Counted from 0. Of documents with equal texts, the first."""
+    topic: int
+    text: str
+    """Its opening."""
+    score: float
+
+
+@dataclass(frozen=True)
+class Found:
+    """Nearest first. Scores are at most 1."""
+
+    topics: tuple[TopicHit, ...]
+    documents: tuple[DocumentHit, ...]
+
+
+def search(result: Result, query: str, most: int = 10, embedding: Array | None = None) -> Found:
+    """By meaning and by words; by words and senses alone where the query cannot be encoded."""
+    if not isinstance(query, str) or not query.strip():
+        raise GistmapError("The query is empty. Give some words to search for.")
+    if not isinstance(most, Integral) or most < 1:
+        raise GistmapError(f"The number of documents must be at least 1, not {most!r}.")
+    scores = np.where(result.row_of_text >= 0, _scores(result, query, embedding), 0)
+    topics = []
+    for topic in result.topics:
+        own = np.sort(scores[texts_in(result, [topic.id])])[::-1]
+        if len(own) and (score := float(own[: max(len(own) // 10, 3)].mean())) > 0:
+            topics.append(TopicHit(topic.id, topic.name, score))
+    best = np.lexsort((result.model.keys, -scores))[:most]
+    best, documents = best[scores[best] > 0], result.documents
+    hits = (
+        DocumentHit(documents.ids[row], row, topic, as_example(documents.texts[row]), score)
+        for row, topic, score in zip(
+            result.row_of_text[best].tolist(),
+            result.model.verdicts["topic"][best].tolist(),
+            scores[best].tolist(),
+            strict=True,
+        )
+    )
+    return Found(tuple(sorted(topics, key=lambda hit: -hit.score)[:_MOST_TOPICS]), tuple(hits))
+
+
+def _scores(result: Result, query: str, embedding: Array | None) -> Array:
+    reader = replace(result.model.reader, shortcut=None)
+    if embedding is None and not reader.can_encode:
+        reader = replace(reader, encoder=None)
+    asked = reader.features(Distinct.among([query.strip()], embedding))
+    by_words = shared_terms(result.features, asked)[:, 0]
+    if asked.unit_vectors is None:
+        return by_words
+    by_meaning = cosines(result.features, asked.unit_vectors)[:, 0]
+    return np.asarray((1 - _WORDS_PART) * by_meaning + _WORDS_PART * by_words)

@@ -1,0 +1,74 @@
+"""Reading a file of seed topics: lines of text, a table, or JSON."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from gistmap.errors import GistmapError
+from gistmap.io.dialect import (
+    NO_SEPARATOR,
+    Dialect,
+    declared_separator,
+    records,
+    sniff,
+    split_lines,
+)
+from gistmap.io.formats import TABLES
+from gistmap.io.reading import read
+from gistmap.io.small import read_json, read_small
+from gistmap.io.tables import listing, name_key, unique_names
+
+NAME_KEYS = ("name", "topic name", "label", "category", "theme", "seed", "topic", "code")
+"""Of several in one table, the first here holds the names."""
+FIELDS = ("name", "description", "keywords", "examples")
+_SPELLINGS = {
+    "name": "|".join(NAME_KEYS),
+    "description": r"descriptions?|definitions?",
+    "keywords": r"key ?words?",
+    "examples": r"examples?( texts?)? ?\(?\d*\)?",
+}
+_BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
+_AFTER_NAME = re.compile(r":\s|:$|：|\t")
+
+
+def plain_key(key: object) -> str:
+    return name_key(str(key).replace("_", " "))
+
+
+def field_of(key: object) -> str | None:
+    """Which of `FIELDS` a column or a key stands for."""
+    matching = (name for name in FIELDS if re.fullmatch(_SPELLINGS[name], plain_key(key)))
+    return next(matching, None)
+
+
+def read_seed_file(path: Path) -> Any:
+    """In a form that `as_seeds` takes."""
+    suffix = path.suffix.lower().lstrip(".")
+    if suffix == "json":
+        return read_json(path)
+    if TABLES.get(suffix) == "delimited":
+        return _delimited(read_small(path))
+    if suffix in TABLES:
+        table = read(path, prefer_text=["name"]).table
+        if "name" not in map(field_of, table.column_names):
+            raise GistmapError(
+                f"{path} has no column 'name' for the seed topics. "
+                f"Its columns: {listing(table.column_names)}."
+            )
+        return [row for row in table.to_pylist() if any(row.values())]
+    lines = (_BULLET.sub("", line.strip()) for line in read_small(path).splitlines())
+    parts = (_AFTER_NAME.split(line, maxsplit=1) for line in lines if line)
+    return [dict(zip(FIELDS, each, strict=False)) for each in parts]
+
+
+def _delimited(text: str) -> list[dict[str, str]]:
+    """Without a header, the columns are in the order of `FIELDS`."""
+    separator, declaration = declared_separator(text)
+    text = text.removeprefix(declaration)
+    dialect = sniff(text, separator) or Dialect(NO_SEPARATOR)
+    rows = [it.cells for it in records(split_lines(text), dialect) if "".join(it.cells).strip()]
+    if rows and "name" in map(field_of, rows[0]):
+        names = unique_names(rows.pop(0))
+    else:
+        names = [*FIELDS, *(f"example {n}" for n in range(max(map(len, rows), default=0)))]
+    return [dict(zip(names, row, strict=False)) for row in rows]

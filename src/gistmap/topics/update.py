@@ -1,0 +1,137 @@
+"""Adding documents to a result. Those that it holds keep their topics."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gistmap.arrays import Array, row_norms
+from gistmap.errors import GistmapError
+from gistmap.io.documents import Documents
+from gistmap.parallel import HERE
+from gistmap.progress import stage
+from gistmap.topics.arrivals import aligned, unknown_rows
+from gistmap.topics.features import Distinct, Features
+from gistmap.topics.history import recorded
+from gistmap.topics.model import Judged
+from gistmap.topics.novelty import new_subjects
+from gistmap.topics.result import Result
+from gistmap.topics.revise import described, new_topic, reassigned, regrouped, rescored, with_texts
+from gistmap.topics.trends import check_dates
+
+
+@dataclass(frozen=True)
+class Update:
+    """What an update did, in documents."""
+
+    added: int
+    skipped: int
+    """Those that were there already."""
+    new_topics: dict[int, int]
+    """From a topic's id to its size."""
+    grown: dict[int, int]
+    """From an earlier topic's id to what it gained, most first."""
+
+
+def update(
+    result: Result, new: Documents, embeddings: Array | None = None, id_column: str | None = None
+) -> Result:
+    """The same object if no document is new."""
+    old = result.documents
+    new = aligned(new, old)
+    rows = unknown_rows(new, old, id_column or result.settings.id_column)
+    if not rows:
+        return result
+    added = new.take(rows)
+    documents = replace(Documents.concat([old, added]), source=old.source, id_column=old.id_column)
+    check_dates(documents, result.settings)
+    if embeddings is not None and result.model.reader.encoder is None:
+        raise GistmapError("These topics were made without embeddings. Leave them out.")
+    raw = Distinct.among(added.texts, None if embeddings is None else embeddings[rows])
+    with threadpool_limits(1, "blas"):
+        after = _with_new_topics(_with_documents(result, documents, raw), result).counted()
+    return recorded(result, after, f"the update from {new.source}")
+
+
+def summarise(before: Result, after: Result, offered: int) -> Update:
+    sizes, added = (
+        {it.id: it.size for it in before.topics},
+        len(after.documents) - len(before.documents),
+    )
+    gains = sorted(
+        ((it.id, it.size - sizes.get(it.id, 0)) for it in after.topics), key=lambda pair: -pair[1]
+    )
+    return Update(
+        added,
+        offered - added,
+        {topic: gain for topic, gain in gains if topic not in sizes},
+        {topic: gain for topic, gain in gains if topic in sizes and gain},
+    )
+
+
+def _with_documents(result: Result, documents: Documents, raw: Distinct) -> Result:
+    """With the new documents labelled as `assign` would label them."""
+    keys, batches = [np.zeros(0, np.uint64)], []
+    with stage("Reading the new texts", len(raw)) as advance:
+        for met in HERE.map(result.model.meet, raw.chunks()):
+            keys.append(met.key_of_row)
+            batches.append(met.unseen)
+            advance(len(met.key_of_row))
+    if batches:
+        # Different raw texts can be the same once they are cleaned.
+        unseen, first = np.unique(np.concatenate([it.keys for it in batches]), return_index=True)
+        verdicts = np.concatenate([it.verdicts for it in batches])[first]
+        features = Features.stack([it.features for it in batches]).take(first)
+        result = with_texts(result, Judged(unseen, verdicts, features))
+    of_row = np.append(result.model.places(np.concatenate(keys)), -1)[raw.of_row]
+    text_of_row = np.concatenate([result.text_of_row, of_row])
+    return replace(result, documents=documents, text_of_row=text_of_row)
+
+
+def _with_new_topics(result: Result, before: Result) -> Result:
+    new = np.arange(len(before.features), len(result.features))
+    texts, subjects, parts = new_subjects(result, new)
+    if not len(texts):
+        return result
+    ids = result.next_topic + np.arange(subjects.max() + 1)
+    result = regrouped(result, texts, ids[subjects], parts)
+    result = reassigned(
+        rescored(result, texts, "confidence", "second", "fit"), np.setdiff1d(new, texts)
+    )
+    parent = max(topic.parent for topic in result.topics) + 1
+    topics = [new_topic(topic, parent + at) for at, topic in enumerate(ids.tolist())]
+    return described(_on_islands(result, ids), topics, afresh=True)
+
+
+def _on_islands(result: Result, topics: Array) -> Result:
+    """With each of these topics moved to the free spot on the map nearest its like."""
+    positions, labels = result.text_positions.copy(), result.model.verdicts["topic"]
+    drawn = ~np.isin(labels, topics)
+    for topic in topics:
+        inside, others = labels == topic, positions[drawn]
+        others = others[:: len(others) // 2000 + 1]
+        reach = max(float(np.median(row_norms(others - np.median(others, axis=0)))), 1.0)
+        radius = reach * np.clip(np.sqrt(inside.sum() / drawn.sum()), 0.05, 1)
+        spots = np.median(positions[inside], axis=0) + _disc(600) * (3 * reach + 2 * radius)
+        room = np.linalg.norm(spots[:, None] - others, axis=2).min(axis=1)
+        centre = spots[np.minimum(room, 1.3 * radius).argmax()]
+        positions[inside] = centre + radius * _by_subtopic(
+            result.model.verdicts["subtopic"][inside]
+        )
+        drawn |= inside
+    return replace(result, text_positions=positions)
+
+
+def _disc(count: int) -> Array:
+    """Points spread evenly over the unit disc from its centre out, as a sunflower's seeds are."""
+    steps = np.arange(count)
+    points = np.sqrt(steps / count) * np.exp(1j * np.pi * (3 - np.sqrt(5)) * steps)
+    return np.column_stack([points.real, points.imag])
+
+
+def _by_subtopic(subtopics: Array) -> Array:
+    """Places on the unit disc, a slice for each subtopic."""
+    disc = _disc(len(subtopics))
+    places = np.empty_like(disc)
+    places[np.argsort(subtopics, kind="stable")] = disc[np.argsort(np.arctan2(*disc.T))]
+    return places
