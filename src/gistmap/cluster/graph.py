@@ -1,12 +1,15 @@
 """The nearest-neighbour graph."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, kernel, scale_rows
+from gistmap.arrays import Array, Sparse, kernel, scale_rows, unit_rows
 from gistmap.parallel import map_threads, spans
 
 _BLOCK = 256
+_QUERY_ENTRIES, _POSTINGS = 32, 150
 
 
 def nearest(queries: Array, points: Array, count: int) -> tuple[Array, Array]:
@@ -34,6 +37,34 @@ def neighbours(points: Array, count: int) -> tuple[Array, Array]:
     return found[others].reshape(shape), products[others].reshape(shape)
 
 
+def sparse_neighbours(rows: Sparse, count: int) -> tuple[Array, Array]:
+    """`neighbours` for sparse rows, approximately: by each row's and each column's heaviest entries.
+
+    That makes the cost linear. A list with too few is filled with the row itself, at product 0.
+    """
+    queries, postings = _heaviest(rows, _QUERY_ENTRIES), _heaviest(rows.T.tocsr(), _POSTINGS)
+    found = np.repeat(np.arange(rows.shape[0], dtype=np.int32)[:, None], count, axis=1)
+    products = np.zeros(found.shape, np.float32)
+
+    def search(some: slice) -> None:
+        scores = queries[some] @ postings
+        columns, values = scores.indices.astype(np.int32), scores.data.astype(np.float32)
+        ends = scores.indptr.astype(np.int64)
+        _keep_best_entries(ends, columns, values, some.start, found[some], products[some])
+
+    list(map_threads(search, spans(rows.shape[0], 4 * _BLOCK)))
+    return found, products
+
+
+def _heaviest(matrix: Sparse, most: int) -> Sparse:
+    lengths = np.diff(matrix.indptr)
+    row = np.repeat(np.arange(len(lengths)), lengths)
+    order = np.argsort(row - matrix.data / (2.0 * matrix.data.max(initial=1)), kind="stable")
+    kept = order[np.arange(len(row)) - matrix.indptr[row] < most]
+    ends = np.concatenate([[0], np.cumsum(np.minimum(lengths, most))]).astype(np.int32)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)
+
+
 def edges(found: Array, weights: Array) -> Sparse:
     """A square matrix with a row for each list of neighbours."""
     ends = np.arange(len(found) + 1, dtype=np.int32) * found.shape[1]
@@ -44,6 +75,25 @@ def edges(found: Array, weights: Array) -> Sparse:
 def walk(graph: Sparse) -> Sparse:
     """Rows scaled to sum to one, so that a product averages over neighbours."""
     return scale_rows(graph, 1 / np.maximum(graph.sum(axis=1), 1e-12))
+
+
+def smooth(points: Array, steps: Sparse, times: int) -> Array:
+    """Unit points, each replaced `times` over by the mean of its neighbours in the walk `steps`."""
+    points = np.ascontiguousarray(points)
+    for _ in range(times):
+        points = steps @ points
+    return np.asarray(unit_rows(points))
+
+
+def neighbour_graph(points: Array) -> Sparse:
+    if len(points) < 2:
+        return edges(np.zeros((len(points), 1), np.int32), np.ones((len(points), 1)))
+    return fuzzy_graph(*neighbours(points, neighbour_count(len(points))))
+
+
+def neighbour_count(rows: int) -> int:
+    """Fifteen, or fewer where that would reach beyond a small corpus's own topics."""
+    return int(np.clip(np.sqrt(rows), 2, 15))
 
 
 def fuzzy_graph(found: Array, products: Array) -> Sparse:
@@ -60,16 +110,30 @@ def fuzzy_graph(found: Array, products: Array) -> Sparse:
 
 @kernel
 def _keep_best(tile: Array, first: int, found: Array, products: Array) -> None:
-    last = found.shape[1] - 1
     for row in range(len(tile)):
-        floor = products[row, last]
+        floor = products[row, -1]
         for column in range(tile.shape[1]):
-            product = tile[row, column]
-            if product > floor:
-                place = last
-                while place > 0 and products[row, place - 1] < product:
-                    products[row, place] = products[row, place - 1]
-                    found[row, place] = found[row, place - 1]
-                    place -= 1
-                products[row, place], found[row, place] = product, first + column
-                floor = products[row, last]
+            if tile[row, column] > floor:
+                floor = _insert(found, products, row, first + column, tile[row, column])
+
+
+@kernel
+def _keep_best_entries(
+    ends: Array, columns: Array, values: Array, first: int, found: Array, products: Array
+) -> None:
+    for row in range(len(found)):
+        floor = products[row, -1]
+        for entry in range(ends[row], ends[row + 1]):
+            if values[entry] > floor and columns[entry] != first + row:
+                floor = _insert(found, products, row, np.int64(columns[entry]), values[entry])
+
+
+@kernel
+def _insert(found: Array, products: Array, row: int, point: Any, product: float) -> Any:
+    """Put a point in its place in a row's list, and return the list's new lowest product."""
+    place = found.shape[1] - 1
+    while place > 0 and products[row, place - 1] < product:
+        products[row, place], found[row, place] = products[row, place - 1], found[row, place - 1]
+        place -= 1
+    products[row, place], found[row, place] = product, point
+    return products[row, -1]

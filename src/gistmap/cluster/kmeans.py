@@ -5,12 +5,14 @@ import numpy as np
 from gistmap.arrays import Array, kernel
 
 
-def kmeans(points: Array, k: int, seed: int = 0, starts: int = 1, rounds: int = 30) -> Array:
+def kmeans(
+    points: Array, k: int, seed: int | list[int] = 0, starts: int = 1, rounds: int = 30
+) -> Array:
     """Labels from the best of `starts` runs. No cluster is empty if there are `k` points."""
     points = np.ascontiguousarray(points, np.float32)
     random = np.random.default_rng(seed)
     k = min(k, len(points))
-    runs = (lloyd(points, _first_centres(points, k, random), rounds) for _ in range(starts))
+    runs = (lloyd(points, first_centres(points, k, random), rounds) for _ in range(starts))
     return max(runs, key=lambda run: run[1])[0]
 
 
@@ -39,7 +41,7 @@ def fill_empty(labels: Array, scores: Array) -> Array:
     return labels
 
 
-def _first_centres(points: Array, k: int, random: np.random.Generator) -> Array:
+def first_centres(points: Array, k: int, random: np.random.Generator) -> Array:
     """Greedy k-means++ (Arthur and Vassilvitskii, 2007) on a sample."""
     sample = points[random.permutation(len(points))[: max(1000, 20 * k)]]
     return np.asarray(sample[_spread(sample, random.random((k, 2 + int(np.log(k)))))])

@@ -27,7 +27,7 @@ class Multinomials:
         prior, masses, _, _ = self._parts
         lengths = counts.sum(axis=1)
         seen = self.evidence(counts, own) if evidence is None else evidence
-        scores: Array = seen - np.outer(lengths, np.log1p(masses / prior))
+        scores: Array = seen - np.outer(lengths, np.log1p(masses / np.float32(prior)))
         rows = np.flatnonzero(own >= 0)
         rest = np.maximum(masses[own[rows]] - lengths[rows], 0)
         scores[rows, own[rows]] += lengths[rows] * np.log(

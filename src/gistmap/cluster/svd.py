@@ -22,6 +22,12 @@ def leading_components(matrix: Matrix, count: int, seed: int = 0, rounds: int = 
     return np.asarray(basis @ scaled.astype(np.float32), np.float32)
 
 
+def principal(points: Array, count: int) -> Array:
+    """Dense points on their `count` leading axes, exactly."""
+    directions = np.linalg.eigh(points.T @ points)[1][:, ::-1][:, :count]
+    return np.asarray(points @ np.ascontiguousarray(directions))
+
+
 def _orthonormal(columns: Array) -> Array:
     """An orthonormal basis by the Gram matrix, far faster than QR for tall matrices."""
     precise = columns.astype(np.float64)

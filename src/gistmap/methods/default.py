@@ -1,24 +1,67 @@
-"""The default method."""
+"""The default method: an ensemble over views and scales, then a refinement."""
 
-from gistmap.arrays import Array
-from gistmap.cluster.graph import walk
+import numpy as np
+
+from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.cluster.graph import smooth, walk
 from gistmap.cluster.kmeans import kmeans
+from gistmap.cluster.refine import Refiner
+from gistmap.cluster.vote import group_average
 from gistmap.methods.recipe import Job, Method
+from gistmap.methods.space import Space
+from gistmap.methods.topic_count import choose_k
+from gistmap.parallel import map_threads
 
-
-def choose_k(job: Job) -> int:
-    return max(1, round(len(job.corpus) ** 0.5 / 2))
+_AXES = 96
+_RUNS_EACH = 2
+_WORDS_COUNT_FROM = 0.3  # of `Space.word_weight`; below it they get no members of their own
 
 
 def default(job: Job) -> Array:
-    steps = walk(job.space.graph)
-    return kmeans(steps @ (steps @ job.space.points), job.k or choose_k(job), job.seed, 2)
+    k, space = job.k or choose_k(job), job.space
+    if k == 1:
+        return np.zeros(len(job.corpus), int)
+    near = walk(space.graph)
+    share = 1.4 * (space.word_weight - _WORDS_COUNT_FROM)
+    mixed = (1 - share) * near + share * space.term_walk if share > 0 else near
+    refiner = Refiner(space.logs, space.points, mixed)
+    reach = _reach(space.points, near, k, job.seed)
+
+    def runs_of(numbered: tuple[int, tuple[Array, Sparse, int]]) -> list[Array]:
+        number, (points, steps, times) = numbered
+        view = smooth(points[:, :_AXES], steps, max(1, round(reach * times)))
+        seeds = ([job.seed, number, run] for run in range(_RUNS_EACH))
+        return [refiner.refine(kmeans(view, k, seed), rounds=2) for seed in seeds]
+
+    members = map_threads(runs_of, enumerate(_members(space, near, mixed)))
+    return refiner.refine(group_average([run for runs in members for run in runs], k), rounds=15)
+
+
+def _members(space: Space, near: Sparse, mixed: Sparse) -> list[tuple[Array, Sparse, int]]:
+    """Each member's points, the walk that smooths them, and for how many steps."""
+    members = [(space.points, near, 24), (space.points, near, 8), (space.points, mixed, 5)]
+    if space.word_weight > _WORDS_COUNT_FROM + 0.1:
+        members += [(space.words, mixed, 4), (space.words, near, 3)]
+    if space.vectors is None:
+        members += [(space.words, space.term_walk, 4)]
+    return members
+
+
+def _reach(points: Array, near: Sparse, k: int, seed: int) -> float:
+    """How far to smooth: the less a walk leaks out of its cluster, the longer it may go on.
+
+    Long walks shrink a large topic to a point, so that small topics get centres of their own.
+    With few topics they would promote mere subtopics.
+    """
+    labels = kmeans(smooth(points[:, :_AXES], near, 3), k, seed)
+    stays = (near @ one_hot(labels, k))[np.arange(len(labels)), labels].mean()
+    return float(np.clip(0.2 / max(1 - stays, 0.01), 0.3, min(2, k / 6)))
 
 
 METHODS = (
     Method(
         "default",
-        "An ensemble over words and encoder vectors, refined along a neighbour graph",
+        "An ensemble over words and meaning, refined along a neighbour graph",
         "gistmap",
         default,
         uses_encoder=True,

@@ -29,7 +29,7 @@ class Job:
     @cached_property
     def space(self) -> Space:
         """The default method's points, which also serve every method's hierarchy and map."""
-        return Space(self.corpus, self.vectors, self.seed)
+        return Space(self.corpus, self.vectors, self.seed, self.wordnet, self.wikipedia)
 
 
 @dataclass(frozen=True)

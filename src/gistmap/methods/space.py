@@ -1,44 +1,120 @@
-"""One set of points for a corpus, joined from its views, and their neighbours."""
+"""The default method's views of a corpus, joined into one set of points and their neighbours."""
 
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, unit_rows
+from gistmap.arrays import Array, Sparse, unit_rows, with_values
 from gistmap.cluster import graph
-from gistmap.cluster.svd import leading_components
+from gistmap.cluster.svd import leading_components, principal
 from gistmap.text.corpus import Corpus
-from gistmap.views.words import document_frequency, tfidf
+from gistmap.views.words import character_counts, repeated, tfidf
+
+_AXES = 128
+_SENSE_WEIGHT, _CONCEPT_WEIGHT = 0.3, 0.5
 
 
 class Space:
-    def __init__(self, corpus: Corpus, vectors: Array | None, seed: int) -> None:
+    """Two views stand side by side: a text's words, and its meaning.
+
+    Meaning is the encoder's vector or, without one, the company that the text's words keep.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        vectors: Array | None,
+        seed: int,
+        wordnet: Path | None = None,
+        wikipedia: Path | None = None,
+    ) -> None:
         self.corpus, self.vectors, self.seed = corpus, vectors, seed
+        self.wordnet, self.wikipedia = wordnet, wikipedia
 
     @cached_property
     def counts(self) -> Sparse:
-        counts = self.corpus.stem_counts
-        return counts[:, np.flatnonzero(document_frequency(counts) > 1)]
+        """Texts by the stems, and the Chinese characters, that more than one text holds."""
+        parts = [self.corpus.stem_counts, 0.5 * character_counts(self.corpus)]
+        return repeated(sparse.hstack(parts, format="csr"))
+
+    @cached_property
+    def logs(self) -> Sparse:
+        return with_values(self.counts, np.log1p(self.counts.data))
+
+    @cached_property
+    def weights(self) -> Sparse:
+        return tfidf(self.counts, sublinear=True)
+
+    @cached_property
+    def words(self) -> Array:
+        return latent(self.weights, _AXES, self.seed)
+
+    @cached_property
+    def meaning(self) -> Array:
+        return company(self.weights, self.words) if self.vectors is None else centred(self.vectors)
+
+    @cached_property
+    def word_weight(self) -> float:
+        """Beside an encoder, words are noise until there are enough of them to learn from."""
+        if self.vectors is None:
+            return 0.7
+        evidence = max(self.counts.nnz / np.sqrt(len(self.corpus)), 1)
+        return float(np.clip(0.45 * np.log(evidence / 150), 0.1, 0.63))
 
     @cached_property
     def points(self) -> Array:
-        words = (
-            centred(leading_components(tfidf(self.counts, sublinear=True), 100, self.seed))
-            if self.counts.nnz
-            else np.zeros((len(self.corpus), 2), np.float32)
-        )
-        views = [words] if self.vectors is None else [0.6 * words, centred(self.vectors)]
-        joined = np.hstack([*views, np.zeros((len(words), 2), np.float32)])
-        directions = np.linalg.eigh(joined.T @ joined)[1][:, ::-1][:, :128]
-        return np.asarray(unit_rows(joined @ directions))
+        """Unit points; the axes of most spread come first."""
+        parts = [self.word_weight * self.words, self.meaning]
+        return np.asarray(unit_rows(principal(np.hstack(parts), _AXES)))
 
     @cached_property
     def graph(self) -> Sparse:
-        if len(self.points) < 2:
-            return graph.edges(np.zeros((1, 0), np.int32), np.zeros((1, 0)))
-        return graph.fuzzy_graph(*graph.neighbours(self.points, 15))
+        return graph.neighbour_graph(self.points)
+
+    @cached_property
+    def term_walk(self) -> Sparse:
+        """To the texts that share rare words, senses or concepts, which the points leave out."""
+        terms = unit_rows(sparse.hstack([self.weights, *self._knowledge()], format="csr"))
+        found, products = graph.sparse_neighbours(terms, graph.neighbour_count(len(self.corpus)))
+        links = graph.edges(found, products**2 + 1e-6)
+        return graph.walk((links + links.T).tocsr())
+
+    def _knowledge(self) -> list[Sparse]:
+        views = []
+        # Beside an encoder, WordNet's senses were measured to add nothing.
+        if self.vectors is None and self.corpus.language.startswith("en"):
+            from gistmap.knowledge.wordnet import load_lexicon
+            from gistmap.views.senses import word_senses
+
+            senses, _ = word_senses(self.corpus.words, load_lexicon(self.wordnet), levels=1)
+            views.append(
+                _SENSE_WEIGHT * tfidf(repeated(self.corpus.counts @ senses), sublinear=True)
+            )
+        if self.wikipedia:
+            from gistmap.knowledge.wikipedia import open_pack
+            from gistmap.views.concepts import concepts
+
+            views.append(
+                _CONCEPT_WEIGHT * unit_rows(concepts(self.corpus, open_pack(self.wikipedia)))
+            )
+        return views
+
+
+def latent(weights: Sparse, axes: int, seed: int) -> Array:
+    """Latent semantic coordinates."""
+    if not weights.data.any():
+        return np.zeros((weights.shape[0], 2), np.float32)
+    found = leading_components(weights, axes, seed)
+    return centred(np.pad(found, ((0, 0), (0, max(2 - found.shape[1], 0)))))
+
+
+def company(weights: Sparse, points: Array) -> Array:
+    """Each word lies where its texts do, and each text where its words do."""
+    return centred(weights @ unit_rows(weights.T @ points))
 
 
 def centred(points: Array) -> Array:
-    points = unit_rows(points)
+    points = unit_rows(points.astype(np.float32, copy=False))
     return np.asarray(unit_rows(points - points.mean(axis=0)))

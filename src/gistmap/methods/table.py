@@ -10,8 +10,8 @@ import numpy as np
 
 from gistmap.arrays import Array, renumber
 from gistmap.errors import GistmapError
-from gistmap.methods.default import choose_k
 from gistmap.methods.recipe import Job, Method
+from gistmap.methods.topic_count import choose_k
 
 _MODULES = ("default", "classic", "wordnet", "ensembles", "wikipedia", "kumar")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

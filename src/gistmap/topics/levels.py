@@ -4,10 +4,12 @@ import numpy as np
 
 from gistmap.arrays import Array, group_sums, members, renumber, unit_rows
 from gistmap.cluster.kmeans import kmeans
+from gistmap.cluster.vote import join
 from gistmap.parallel import map_threads
 
 _SMALLEST_SUBTOPIC = 5
 _MOST_SUBTOPICS = 10
+_UNRELATED = 0.05  # the points are centred, so unrelated topics have a cosine near zero
 
 
 def subdivide(points: Array, labels: Array, seed: int) -> Array:
@@ -31,22 +33,8 @@ def _parts(points: Array, seed: int) -> Array:
 def group(points: Array, labels: Array) -> Array:
     """Each topic's parent 0, 1, ...: the most alike are joined, down to about the root of k."""
     centroids = unit_rows(group_sums(points, labels))
-    k = len(centroids)
-    likeness = (centroids @ centroids.T).astype(np.float64)
-    np.fill_diagonal(likeness, -np.inf)
-    parent, sizes = np.arange(k), np.ones(k)
-    for _ in range(k - max(2, round(1.3 * np.sqrt(k)))):
-        # Large groups wait, or one would swallow the rest.
-        appeal = likeness / np.sqrt(np.add.outer(sizes, sizes))
-        first, second = np.unravel_index(appeal.argmax(), appeal.shape)
-        if likeness[first, second] <= 0.05:  # no more alike than any two topics
-            break
-        shares = sizes[[first, second]] / sizes[[first, second]].sum()
-        likeness[first] = likeness[:, first] = shares @ likeness[[first, second]]
-        likeness[second] = likeness[:, second] = -np.inf
-        sizes[first] += sizes[second]
-        parent[parent == second] = first
-    return renumber(parent)
+    parents = max(2, round(1.3 * np.sqrt(len(centroids))))
+    return join(centroids @ centroids.T, np.ones(len(centroids)), parents, 0.5, _UNRELATED)
 
 
 def by_size(labels: Array, weights: Array) -> Array:

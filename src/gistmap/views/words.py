@@ -1,8 +1,10 @@
 """The word view: stem counts, weighted."""
 
 import numpy as np
+from scipy import sparse
 
 from gistmap.arrays import Array, Sparse, unit_rows, with_values
+from gistmap.text.corpus import Corpus, number
 
 
 def document_frequency(counts: Sparse) -> Array:
@@ -20,3 +22,19 @@ def tfidf(counts: Sparse, idf: Array | None = None, *, sublinear: bool = False) 
     weights = inverse_frequency(counts) if idf is None else idf
     values = np.log1p(counts.data) if sublinear else counts.data
     return unit_rows(with_values(counts, values * weights[counts.indices]))
+
+
+def repeated(counts: Sparse) -> Sparse:
+    """Without the columns that only one text holds, which relate it to no other."""
+    return counts[:, np.flatnonzero(document_frequency(counts) > 1)]
+
+
+def character_counts(corpus: Corpus) -> Sparse:
+    """Texts by Chinese characters. Each has a meaning, and words are often cut wrongly."""
+    if not any(code in corpus.language for code in ("zh", "ja")):
+        return sparse.csr_array((len(corpus), 0), dtype=np.float32)
+    letters = [[each for each in word if "\u3400" <= each <= "\u9fff"] for word in corpus.words]
+    characters, places = number([each for word in letters for each in word])
+    ends = np.cumsum([0, *map(len, letters)], dtype=np.int32)
+    entries = (np.ones(len(places), np.float32), places, ends)
+    return corpus.counts @ sparse.csr_array(entries, shape=(len(letters), len(characters)))

@@ -1,0 +1,70 @@
+"""How many clusters: the number at which independent views agree and runs repeat themselves."""
+
+from collections.abc import Iterable
+from itertools import combinations, product
+
+import numpy as np
+
+from gistmap.arrays import Array
+from gistmap.cluster.kmeans import first_centres, lloyd
+from gistmap.parallel import map_threads
+
+_LADDER = np.array([*range(2, 11), 12, 14, 17, 21, 26, 32, 40, 50, 63, 80, 100, 130, 170, 220])
+_ROWS_EACH = 8
+_FEW = 10  # up to here every number is tried, from several starts
+_NEAR_PERFECT = 0.97
+
+
+def agreed_k(first: Array, second: Array, joined: Array, seed: int) -> tuple[int, float]:
+    """The number of clusters, and how far the two views agree there, from 0 (chance) to 1."""
+    ladder = _LADDER[max(len(first) // _ROWS_EACH, min(len(first) // 3, 6), 2) >= _LADDER]
+    views = [first, first, second, second, joined, joined, joined]
+    runs = list(map_threads(lambda i: _partitions(views[i], ladder, [seed, i]), range(len(views))))
+    agreement = _mean_agreement(product(runs[:2], runs[2:4]))
+    stability = _mean_agreement(combinations(runs[4:], 2))
+    if agreement.max() >= _NEAR_PERFECT:
+        return int(ladder[agreement >= agreement.max() - 0.01][-1]), float(agreement.max())
+    merit = np.log(agreement + 0.05) + 0.7 * np.log(stability + 0.01)
+    beside = np.pad(merit, 1, mode="edge")
+    merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
+    # Any two views agree on the broadest cut, and near-copies make them agree on very fine ones.
+    merit += np.log(1 - 1.3 / ladder) - 0.08 * np.log(ladder)
+    # Among rungs that are nearly as good, take the middle: it varies less with the seed.
+    near = np.abs(np.log(ladder / ladder[merit.argmax()])) < np.log(2.1)
+    weights = near * np.exp((merit - merit.max()) / 0.02)
+    k = round(np.exp(np.average(np.log(ladder), weights=weights)))
+    return k, float(agreement[merit.argmax()])
+
+
+def _partitions(points: Array, ladder: Array, seed: list[int]) -> list[Array]:
+    """One for each rung. Any first k of a k-means++ sequence are a k-means++ start."""
+    random = np.random.default_rng(seed)
+    starts = [first_centres(points, int(k), random) for k in (ladder[-1], _FEW)]
+
+    def best(k: int) -> Array:
+        tries = (
+            lloyd(points, start[:k], 12 if k < 20 else 6) for start in starts[: 1 + (k <= _FEW)]
+        )
+        return max(tries, key=lambda run: run[1])[0]
+
+    return [best(k) for k in ladder.tolist()]
+
+
+def _mean_agreement(pairs: Iterable[tuple[list[Array], list[Array]]]) -> Array:
+    by_pair = [list(map(_adjusted_information, *pair)) for pair in pairs]
+    return np.asarray(np.maximum(np.mean(by_pair, axis=0), 0))
+
+
+def _adjusted_information(first: Array, second: Array) -> float:
+    """Adjusted mutual information. The rows are in random order, so reversing one gives chance."""
+    apart = _entropy(first) + _entropy(second)
+    cells = first * (second.max() + 1)
+    shared = apart - _entropy(cells + second)
+    chance = apart - _entropy(cells + second[::-1])
+    return (shared - chance) / max(apart / 2 - chance, 1e-9)
+
+
+def _entropy(labels: Array) -> float:
+    shares = np.bincount(labels) / len(labels)
+    shares = shares[shares > 0]
+    return float(-shares @ np.log(shares))

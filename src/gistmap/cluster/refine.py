@@ -1,0 +1,40 @@
+"""Moving each row to the cluster that its counts, its point and its neighbours together favour."""
+
+import numpy as np
+
+from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.cluster import gaussian
+from gistmap.cluster.kmeans import fill_empty
+from gistmap.cluster.multinomial import Multinomials
+
+_BY_COUNTS, _BY_POINT, _BY_NEIGHBOURS = 1.5, 0.3, 1.5
+_STRANGER = 0.05  # the vote for a cluster that holds no neighbour
+
+
+class Refiner:
+    def __init__(self, counts: Sparse, points: Array, walk: Sparse) -> None:
+        self.counts, self.points, self.walk = counts, points, walk
+        self._scatter = points.T @ points
+        # A text's words are not independent witnesses: n of them count as the root of n.
+        self._trust = (_BY_COUNTS / np.sqrt(np.maximum(counts.sum(axis=1), 1)))[:, None]
+
+    def refine(self, labels: Array, rounds: int) -> Array:
+        k = int(labels.max()) + 1
+        for _ in range(rounds):
+            scores = self.scores(labels, k)
+            before, labels = labels, fill_empty(scores.argmax(axis=1), scores)
+            if np.count_nonzero(labels != before) <= len(labels) // 1000:
+                break
+        return labels
+
+    def scores(self, labels: Array, k: int) -> Array:
+        """Rows by clusters. Each row is left out of its own, or it would vote for itself."""
+        scores = Multinomials.of(self.counts, labels, k).scores(self.counts, labels)
+        scores *= self._trust
+        means, sizes = gaussian.means_of(self.points, labels, k)
+        whitening = gaussian.whitening(self.points, means, sizes, self._scatter)
+        by_point = gaussian.scores(self.points @ whitening, means @ whitening, sizes, labels)
+        scores += _BY_POINT * by_point
+        scores += _BY_NEIGHBOURS * np.log((self.walk @ one_hot(labels, k)).toarray() + _STRANGER)
+        scores += np.log(sizes, dtype=np.float32)
+        return scores
