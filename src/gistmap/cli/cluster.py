@@ -156,8 +156,8 @@ def _pairs(params: tuple[str, ...]) -> dict[str, str]:
 def _words(path: Path | None) -> tuple[str, ...]:
     if path is None:
         return ()
-    from charset_normalizer import from_path
+    from gistmap.io.decoding import decode
 
     if not path.is_file():
         raise GistmapError(f"There is no file {path}. --stop-words takes a file of words.")
-    return tuple(re.findall(r"[^\s,;\"\ufeff]+", str(from_path(path).best() or "")))
+    return tuple(re.findall(r"[^\s,;\"\ufeff]+", decode(path.read_bytes())))
