@@ -38,7 +38,7 @@ def neighbours(points: Array, count: int) -> tuple[Array, Array]:
 
 
 def sparse_neighbours(rows: Sparse, count: int) -> tuple[Array, Array]:
-    """`neighbours` for sparse rows, approximately: by each row's and each column's heaviest entries.
+    """`neighbours` for sparse rows, approximately: by each row's and column's heaviest entries.
 
     That makes the cost linear. A list with too few is filled with the row itself, at product 0.
     """

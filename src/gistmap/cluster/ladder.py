@@ -1,7 +1,7 @@
 """How many clusters: the number at which independent views agree and runs repeat themselves."""
 
 from collections.abc import Iterable
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
@@ -15,20 +15,26 @@ _FEW = 10  # up to here every number is tried, from several starts
 _NEAR_PERFECT = 0.97
 
 
-def agreed_k(first: Array, second: Array, joined: Array, seed: int) -> tuple[int, float]:
-    """The number of clusters, and how far the two views agree there, from 0 (chance) to 1."""
-    ladder = _LADDER[max(len(first) // _ROWS_EACH, min(len(first) // 3, 6), 2) >= _LADDER]
-    views = [first, first, second, second, joined, joined, joined]
+def agreed_k(first: Array, second: Array, joined: Array | None, seed: int) -> tuple[int, float]:
+    """The number of clusters, and how far the two views agree there, from 0 (chance) to 1.
+
+    `joined` holds both views. Without it they are taken for two halves of one sparse view,
+    whose clusters are stable at any number.
+    """
+    ladder = _LADDER[_LADDER <= max(len(first) // _ROWS_EACH, min(len(first) // 3, 6), 2)]
+    views = [view for view in (first, second, joined) if view is not None for _ in range(2)]
     runs = list(map_threads(lambda i: _partitions(views[i], ladder, [seed, i]), range(len(views))))
     agreement = _mean_agreement(product(runs[:2], runs[2:4]))
-    stability = _mean_agreement(combinations(runs[4:], 2))
     if agreement.max() >= _NEAR_PERFECT:
         return int(ladder[agreement >= agreement.max() - 0.01][-1]), float(agreement.max())
-    merit = np.log(agreement + 0.05) + 0.7 * np.log(stability + 0.01)
+    merit, slope = np.log(agreement + 0.05), 0.16
+    if joined is not None:
+        merit += np.log(_mean_agreement(zip(runs[::2], runs[1::2], strict=True)) + 0.001)
+        slope = 0.05 + 0.1 * min(float(np.median(agreement)), 0.6)
     beside = np.pad(merit, 1, mode="edge")
     merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
     # Any two views agree on the broadest cut, and near-copies make them agree on very fine ones.
-    merit += np.log(1 - 1.3 / ladder) - 0.08 * np.log(ladder)
+    merit += np.log(1 - 1.4 / ladder) - slope * np.log(ladder)
     # Among rungs that are nearly as good, take the middle: it varies less with the seed.
     near = np.abs(np.log(ladder / ladder[merit.argmax()])) < np.log(2.1)
     weights = near * np.exp((merit - merit.max()) / 0.02)
@@ -39,11 +45,11 @@ def agreed_k(first: Array, second: Array, joined: Array, seed: int) -> tuple[int
 def _partitions(points: Array, ladder: Array, seed: list[int]) -> list[Array]:
     """One for each rung. Any first k of a k-means++ sequence are a k-means++ start."""
     random = np.random.default_rng(seed)
-    starts = [first_centres(points, int(k), random) for k in (ladder[-1], _FEW)]
+    starts = [first_centres(points, int(k), random) for k in (ladder[-1], _FEW, _FEW, 5, 5)]
 
     def best(k: int) -> Array:
         tries = (
-            lloyd(points, start[:k], 12 if k < 20 else 6) for start in starts[: 1 + (k <= _FEW)]
+            lloyd(points, start[:k], 12 if k < 20 else 6) for start in starts if len(start) >= k
         )
         return max(tries, key=lambda run: run[1])[0]
 

@@ -24,29 +24,33 @@ def choose_k(job: Job) -> int:
     rows = np.random.default_rng(job.seed).permutation(count)[:_SAMPLE]
     are_random = _words_are_random(space, rows)
     if space.vectors is None:
-        halves = (space.weights[:, half::2] for half in (0, 1))
-        views = map_threads(lambda half: _meaning(half, job.seed), halves)
-        return 1 if are_random else _agreed(*views, space, rows)[0]
-    k, agreement = _agreed(space.words, space.meaning, space, rows)
-    if are_random or agreement < _NO_AGREEMENT:
-        # The words say nothing, as in one-word answers, so two halves of the vectors must agree.
-        k, agreement = _agreed(space.meaning[:, ::2], space.meaning[:, 1::2], space, rows)
-        return 1 if are_random and agreement < _CLEAR_AGREEMENT else k
-    return k
+        if are_random:
+            return 1
+        first, second = map_threads(lambda half: _half_meaning(space, half)[rows], (0, 1))
+        return _agreed([first, second], job.seed)[0]
+    meaning, joined = space.meaning[rows], space.points[rows]
+    if not are_random:
+        words = np.hstack([company(space.weights, space.words)[rows], 0.7 * space.words[rows]])
+        k, agreement = _agreed([words, meaning, joined], job.seed)
+        if agreement > _NO_AGREEMENT:
+            return k
+    # The words say nothing, as in one-word answers, so two halves of the vectors must agree.
+    k, agreement = _agreed([meaning[:, ::2], meaning[:, 1::2], joined], job.seed)
+    return 1 if are_random and agreement < _CLEAR_AGREEMENT else k
 
 
-def _meaning(weights: Sparse, seed: int) -> Array:
-    weights = unit_rows(weights)
-    return company(weights, latent(weights, _AXES, seed))
+def _half_meaning(space: Space, half: int) -> Array:
+    weights = unit_rows(space.weights[:, half::2])
+    return company(weights, latent(weights, _AXES, space.seed))
 
 
-def _agreed(first: Array, second: Array, space: Space, rows: Array) -> tuple[int, float]:
+def _agreed(views: list[Array], seed: int) -> tuple[int, float]:
     def smoothed(view: Array) -> Array:
-        points = unit_rows(principal(view[rows], 100))
-        return smooth(points[:, :_AXES], walk(neighbour_graph(points)), 5 if len(rows) > 200 else 2)
+        points = unit_rows(principal(view, 100))
+        return smooth(points[:, :_AXES], walk(neighbour_graph(points)), 3)
 
-    first, second, joined = map_threads(smoothed, (first, second, space.points))
-    return agreed_k(first, second, joined, space.seed)
+    first, second, *joined = map_threads(smoothed, views)
+    return agreed_k(first, second, joined[0] if joined else None, seed)
 
 
 def _words_are_random(space: Space, rows: Array) -> bool:
