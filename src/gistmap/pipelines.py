@@ -11,8 +11,9 @@ from typing import Any
 
 from gistmap.errors import GistmapError
 from gistmap.io.folder import HIDDEN
-from gistmap.io.parts import is_url, new_folder
+from gistmap.io.parts import new_folder
 from gistmap.io.reading import read, read_chunks
+from gistmap.io.sources import is_url
 from gistmap.io.writing import check_writable, write_chunks
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
@@ -43,8 +44,8 @@ def cluster_into(
     resume = out / HIDDEN / "vectors"
     with new_run(out, overwrite=overwrite):
         supplies = replace(supplies, encoded=encoded_in(out))
-        # Trends and groups are drawn from every row's columns, so the rows have to come here.
-        needs_rows = settings.date or settings.groups
+        # Trends, groups and seeds' examples are drawn from every row, so the rows must come here.
+        needs_rows = settings.date or settings.groups or any(it.examples for it in supplies.seeds)
         corpus = None if needs_rows else Partitioned.among(inputs, supplies.workers, **reading)
         if corpus is not None:
             with _scratch(out / HIDDEN) as parts:

@@ -15,20 +15,13 @@ from gistmap.errors import GistmapError
 from gistmap.io.columns import joined_texts
 from gistmap.io.documents import Documents
 from gistmap.io.formats import TABLES
-from gistmap.io.sources import reason, resolve
-from gistmap.io.tables import flattened, stack
+from gistmap.io.sources import is_url, reason, resolve
+from gistmap.io.tables import stack
+from gistmap.io.tabular import parquet_rows
 from gistmap.parallel import spans
 
 _PIECE_ROWS = 40_000
 _BATCH_ROWS = 10_000
-
-
-def is_url(place):
-    return "://" in place
-
-
-def with_partitions(t, p):
-    return t
 
 
 @dataclass(frozen=True)
@@ -50,7 +43,7 @@ class Piece:
 
     def read(self, text_columns: Sequence[str]) -> Documents:
         with self._open() as file:
-            table = with_partitions(stack(list(self._tables(file))), self.path)
+            table = stack(list(self._tables(file)))
         return Documents(table, joined_texts(table, text_columns), {}, tuple(text_columns))
 
     def _tables(self, file: Any) -> Iterator[pa.Table]:
@@ -61,7 +54,7 @@ class Piece:
         for batch in file.iter_batches(_BATCH_ROWS, row_groups=range(first, last + 1)):
             start, stop = max(self.rows.start - at, 0), self.rows.stop - at
             if start < len(batch):
-                yield flattened(pa.Table.from_batches([batch.slice(start, stop - start)]))
+                yield parquet_rows(batch.slice(start, stop - start), self.path)
             at += len(batch)
             if at >= self.rows.stop:
                 return

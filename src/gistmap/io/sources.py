@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -89,8 +90,10 @@ class Input:
 
 
 def resolve(given: str | os.PathLike[str], cleanup: ExitStack) -> Input:
-    """A file, folder, zip file, pattern, or `-`. The sources work until `cleanup` closes."""
+    """A file, folder, zip file, pattern, URL, or `-`. The sources work until `cleanup` closes."""
     typed = os.fspath(given)
+    if is_url(typed):
+        return _at_url(typed)
     if typed == "-":
         return Input(STANDARD_INPUT, _spooled(sys.stdin.buffer, STANDARD_INPUT, cleanup))
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises on "~name")
@@ -111,6 +114,35 @@ def resolve(given: str | os.PathLike[str], cleanup: ExitStack) -> Input:
     seen: set[Path] = set()
     found = {source.path: source for match in wanted for source in _walk(match, seen, cleanup)}
     return Input(path.name, list(found.values()))
+
+
+def is_url(place: str) -> bool:
+    return bool(re.match(r"[A-Za-z][\w+.-]+://", place))
+
+
+def _at_url(url: str) -> Input:
+    if not find_spec("fsspec"):
+        raise GistmapError(
+            'Reading a URL needs fsspec. Install it with: pip install "gistmap[dask]"'
+        )
+    import fsspec
+
+    try:
+        system, path = fsspec.url_to_fs(url)
+        if system.isfile(path):
+            return Input(PurePosixPath(path).name, [Source(url, partial(system.open, path))])
+        found = system.glob(path if "*" in path else f"{path.rstrip('/')}/**", detail=True)
+    except Exception as error:  # each file system has errors of its own
+        raise GistmapError(f"Cannot read {url}: {str(error) or type(error).__name__}") from error
+    start = len(path.partition("*")[0].rpartition("/")[0] if "*" in path else path)
+    sources = [
+        Source(system.unstrip_protocol(name), partial(system.open, name))
+        for name, facts in sorted(found.items(), key=lambda pair: pair[0].split("/"))
+        if facts["type"] == "file" and not any(map(_CLUTTER.match, name[start:].split("/")))
+    ]
+    if not sources:
+        raise GistmapError(f"There are no files at {url}. Check the address and your access.")
+    return Input(PurePosixPath(path).name, sources, is_folder=True)
 
 
 def _spooled(pipe: IO[bytes], name: str, cleanup: ExitStack) -> list[Source]:

@@ -109,7 +109,6 @@ class TableReader:
 
 
 def _parquet(file: io.BufferedReader, path: str) -> Iterator[pa.Table]:
-    """Folders such as `year=2024/` on the path become columns, as their writer meant."""
     import pyarrow.parquet
 
     with ExitStack() as cleanup:
@@ -118,9 +117,14 @@ def _parquet(file: io.BufferedReader, path: str) -> Iterator[pa.Table]:
             shutil.copyfileobj(file, content)
         reader = pyarrow.parquet.ParquetFile(content, buffer_size=limits.MB, pre_buffer=False)
         for batch in reader.iter_batches(_PARQUET_ROWS):
-            table = flattened(pa.Table.from_batches([batch]))
-            for key, value in _PARTITION.findall(path):
-                if not match_name(table.column_names, key):
-                    cell = None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
-                    table = table.append_column(key, strings([cell] * len(table)))
-            yield table
+            yield parquet_rows(batch, path)
+
+
+def parquet_rows(batch: pa.RecordBatch, path: str) -> pa.Table:
+    """Folders such as `year=2024/` on the path become columns, as their writer meant."""
+    table = flattened(pa.Table.from_batches([batch]))
+    for key, value in _PARTITION.findall(path):
+        if not match_name(table.column_names, key):
+            cell = None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
+            table = table.append_column(key, strings([cell] * len(table)))
+    return table

@@ -12,8 +12,9 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.columns import tells_rows_apart
 from gistmap.io.documents import Documents
-from gistmap.io.parts import Piece, absolute, is_url, parquet_bytes, parquet_files, write_part
+from gistmap.io.parts import Piece, absolute, parquet_bytes, parquet_files, write_part
 from gistmap.io.reading import read_chunks
+from gistmap.io.sources import is_url
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
 from gistmap.topics.census import Census
