@@ -112,9 +112,14 @@ def fuzzy_graph(found: Array, products: Array) -> Sparse:
 def _keep_best(tile: Array, first: int, found: Array, products: Array) -> None:
     for row in range(len(tile)):
         floor = products[row, -1]
-        for column in range(tile.shape[1]):
-            if tile[row, column] > floor:
-                floor = _insert(found, products, row, first + column, tile[row, column])
+        for start in range(0, tile.shape[1], 64):
+            # Most stretches hold nothing better, which a count finds out many at a time.
+            stretch, better = tile[row, start : start + 64], np.int32(0)
+            for column in range(len(stretch)):
+                better += np.int32(stretch[column] > floor)
+            for column in range(len(stretch) if better else 0):
+                if stretch[column] > floor:
+                    floor = _insert(found, products, row, first + start + column, stretch[column])
 
 
 @kernel

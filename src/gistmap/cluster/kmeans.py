@@ -18,16 +18,17 @@ def kmeans(
 
 def lloyd(points: Array, centres: Array, rounds: int) -> tuple[Array, float]:
     """Labels, and a score that rises as the squared distances fall."""
-    labels = np.full(len(points), -1)
+    labels, centres = np.full(len(points), -1), centres.copy()
+    sums, sizes = np.zeros(centres.shape), np.zeros(len(centres))
+    products = np.empty((len(centres), len(points)), np.float32)
     for _ in range(rounds):
-        closeness = points @ centres.T
-        closeness -= 0.5 * np.square(centres).sum(axis=1)
-        sums, sizes = np.zeros_like(centres), np.zeros(len(centres), np.float32)
-        moved = _assign(points, closeness, labels, sums, sizes)
-        centres = np.where(sizes[:, None] > 0, sums / np.maximum(sizes, 1)[:, None], centres)
-        if moved <= len(points) // 1000:
+        np.matmul(centres, points.T, out=products)
+        if _step(points, products, labels, centres, sums, sizes) <= len(points) // 500:
             break
-    return fill_empty(labels, closeness), float(sizes @ np.square(centres).sum(axis=1))
+    lengths = np.square(centres).sum(axis=1)
+    if not sizes.all():
+        labels = fill_empty(labels, products.T - lengths / 2)
+    return labels, float(sizes @ lengths)
 
 
 def fill_empty(labels: Array, scores: Array) -> Array:
@@ -43,47 +44,73 @@ def fill_empty(labels: Array, scores: Array) -> Array:
 
 def first_centres(points: Array, k: int, random: np.random.Generator) -> Array:
     """Greedy k-means++ (Arthur and Vassilvitskii, 2007) on a sample."""
-    sample = points[random.permutation(len(points))[: max(1000, 20 * k)]]
-    return np.asarray(sample[_spread(sample, random.random((k, 2 + int(np.log(k)))))])
+    sample = points[random.permutation(len(points))[: max(1000, 15 * k)]]
+    draws, chosen = random.random((k, 2 + int(np.log(k)))), np.zeros(k, int)
+    _spread(
+        np.ascontiguousarray(sample.T), draws, chosen, np.full((3, len(sample)), np.float32(1e9))
+    )
+    return np.asarray(sample[chosen])
 
 
 @kernel
-def _spread(points: Array, draws: Array) -> Array:
-    count, width = points.shape
-    chosen = np.zeros(len(draws), np.int64)
-    nearest = np.full(count, np.float32(1e9))
-    trial, best = nearest.copy(), nearest.copy()
+def _spread(axes: Array, draws: Array, chosen: Array, distances: Array) -> None:
+    count = axes.shape[1]
+    nearest, trial, best = distances[0], distances[1], distances[2]
+    total = 1e9 * count
     for centre in range(len(draws)):
-        total, least = nearest.sum(), 1e30
+        least = 1e30
         for draw in draws[centre]:
             candidate, remaining = 0, draw * total - nearest[0]
             while remaining > 0 and candidate < count - 1:
                 candidate += 1
                 remaining -= nearest[candidate]
             for point in range(count):
-                distance = np.float32(0)
-                for axis in range(width):
-                    gap = points[point, axis] - points[candidate, axis]
-                    distance += gap * gap
-                trial[point] = min(nearest[point], distance)
-            if trial.sum() < least:
-                least, chosen[centre] = trial.sum(), candidate
+                trial[point] = 0
+            for axis in range(len(axes)):
+                along, origin = axes[axis], axes[axis, candidate]
+                for point in range(count):
+                    trial[point] += (along[point] - origin) * (along[point] - origin)
+            cost = 0.0
+            for point in range(count):
+                trial[point] = trial[point] if trial[point] < nearest[point] else nearest[point]
+                cost += trial[point]
+            if cost < least:
+                least, chosen[centre] = cost, candidate
                 trial, best = best, trial
-        nearest, best = best, nearest
-    return chosen
+        nearest, best, total = best, nearest, least
 
 
 @kernel
-def _assign(points: Array, closeness: Array, labels: Array, sums: Array, sizes: Array) -> int:
+def _step(
+    points: Array, products: Array, labels: Array, centres: Array, sums: Array, sizes: Array
+) -> int:
+    """Move each point to its nearest centre and each centre to its mean; count the moves."""
+    count, width = points.shape
+    best, highest = np.empty(count, np.int32), np.empty(count, np.float32)
+    for centre in range(len(centres)):
+        handicap = np.float32(0)
+        for axis in range(width):
+            handicap += np.float32(0.5) * centres[centre, axis] * centres[centre, axis]
+        # Along the points and without a branch, so that it runs many at a time.
+        row, number = products[centre], np.int32(centre)
+        for point in range(count):
+            closeness = row[point] - handicap
+            is_nearer = (centre == 0) | (closeness > highest[point])
+            highest[point] = closeness if is_nearer else highest[point]
+            best[point] = number if is_nearer else best[point]
     moved = 0
-    for point in range(len(points)):
-        best, highest = 0, closeness[point, 0]
-        for centre in range(1, closeness.shape[1]):
-            if closeness[point, centre] > highest:
-                best, highest = centre, closeness[point, centre]
-        moved += labels[point] != best
-        labels[point] = best
-        sizes[best] += 1
-        for axis in range(points.shape[1]):
-            sums[best, axis] += points[point, axis]
+    for point in range(count):
+        old, new = labels[point], best[point]
+        if old != new:
+            moved, labels[point] = moved + 1, new
+            sizes[new] += 1
+            for axis in range(width):
+                sums[new, axis] += points[point, axis]
+            if old >= 0:
+                sizes[old] -= 1
+                for axis in range(width):
+                    sums[old, axis] -= points[point, axis]
+    for centre in range(len(centres)):
+        for axis in range(width if sizes[centre] else 0):
+            centres[centre, axis] = sums[centre, axis] / sizes[centre]
     return moved
