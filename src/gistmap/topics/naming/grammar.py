@@ -93,6 +93,7 @@ _SHAPES = (
     (f"V{_NOUN_PHRASE}", 0.85),
     (f"[VGD]p{_NOUN_PHRASE}|[GV]{_NOUN_PHRASE}p{_NOUN_PHRASE}", 0.7),
     ("[AV]+N*G", 0.85),
+    ("NA", 0.6),  # many an adjective is a noun too: "TV commercial"
     ("[AVDO]", 0.18),
     ("HH|HHN|NHH", 0.95),
     ("NH|HHH|HHHH", 0.75),
@@ -214,7 +215,8 @@ class Grammar:
         if listed == NOUN:
             return GERUND if plain.endswith("ing") and self._as_verb[word] > 0.4 else NOUN
         # A capital makes a name, except of an adjective that leans on the next word: "Greek".
-        if openings.usual(word) != plain and (listed != ADJECTIVE or self._closing[word] > 0.35):
+        has_capital = openings.elect(word, openings.votes(word), capitals=2) != plain
+        if has_capital and (listed != ADJECTIVE or self._closing[word] > 0.35):
             return NOUN
         if listed not in (VERB, EITHER):
             return listed
