@@ -91,8 +91,13 @@ def _with_documents(result: Result, documents: Documents, raw: Distinct) -> Resu
 def _with_new_topics(result: Result, before: Result) -> Result:
     new = np.arange(len(before.features), len(result.features))
     texts, subjects, parts = new_subjects(result, new)
-    if not len(texts):
-        return result
+    return with_subjects(result, texts, subjects, parts, new) if len(texts) else result
+
+
+def with_subjects(
+    result: Result, texts: Array, subjects: Array, parts: Array, new: Array
+) -> Result:
+    """With a topic for each of these texts' subjects, which the other `new` texts may join."""
     ids = result.next_topic + np.arange(subjects.max() + 1)
     result = regrouped(result, texts, ids[subjects], parts)
     result = reassigned(
