@@ -2,11 +2,11 @@
 
 python -m benchmarks.report CORPUS_FOLDER cost|map [CORPUS...]
 python -m benchmarks.report CORPUS_FOLDER large
+python -m benchmarks.report examples picture
 """
 
 import argparse
 import shutil
-import statistics
 import subprocess
 import time
 from collections.abc import Callable
@@ -30,18 +30,13 @@ import sys, numpy, umap
 layout = umap.UMAP(metric="cosine", random_state=0).fit_transform(numpy.load(sys.argv[1]))
 numpy.save(sys.argv[2], layout)
 """
-# The time between frames, in milliseconds, while the map zooms in and out.
-_FRAME_TIMES = """async () => {
-  const [canvas, times] = [document.getElementById("points"), []];
-  let last = await new Promise(requestAnimationFrame);
-  for (let frame = 0; frame < 60; frame++) {
-    const wheel = { deltaY: frame < 30 ? -20 : 20, clientX: 900, clientY: 450 };
-    canvas.dispatchEvent(new WheelEvent("wheel", wheel));
-    const now = await new Promise(requestAnimationFrame);
-    times.push(now - last);
-    last = now;
+_FRAMES = 20
+_ZOOM = """async (frames) => {
+  for (let frame = 0; frame < frames; frame++) {
+    const wheel = { deltaY: -20, clientX: 900, clientY: 450 };
+    document.getElementById("points").dispatchEvent(new WheelEvent("wheel", wheel));
+    await new Promise(requestAnimationFrame);
   }
-  return times;
 }"""
 
 
@@ -101,23 +96,24 @@ def map_accuracy(corpus: Labelled) -> None:
 def large(folder: Path) -> None:
     from playwright.sync_api import sync_playwright
 
+    paths = [RUNS / "20ng.html", RUNS / "arxiv-big.html"]
+    for path in paths:
+        run = RUNS / f"{path.stem}-no-encoder"
+        if not run.exists():
+            cluster(load(folder, path.stem), run, "--encoder", "none")
+        write_report(open_result(run), path)
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        for name in ("20ng", "arxiv-big"):
-            run, path = RUNS / f"{name}-no-encoder", RUNS / f"{name}.html"
-            if not run.exists():
-                cluster(load(folder, name), run, "--encoder", "none")
-            write_report(open_result(run), path)
-            trials = [open_page(browser, path) for _ in range(3)]
-            drawn, ready, frame = map(statistics.median, zip(*trials, strict=True))
-            print(
-                f"{name}: {path.stat().st_size / 1e6:.1f} MB, map after {drawn:.2f} s, "
-                f"texts after {ready:.2f} s, {frame:.0f} ms a frame"
-            )
+        trials = [[open_page(browser, path) for path in paths] for _ in range(3)]
+    for path, (drawn, ready, frame) in zip(paths, np.median(trials, axis=0), strict=True):
+        print(
+            f"{path.stem}: {path.stat().st_size / 1e6:.1f} MB, map after {drawn:.2f} s, "
+            f"texts after {ready:.2f} s, {frame:.0f} ms of work a frame"
+        )
 
 
 def open_page(browser, path: Path) -> tuple[float, float, float]:
-    """Seconds until the map is drawn and until the texts are ready, and the median frame."""
+    """Seconds until the map and the texts are ready; main-thread milliseconds a zooming frame."""
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.add_init_script(
         """window.marks = {};
@@ -126,19 +122,42 @@ def open_page(browser, path: Path) -> tuple[float, float, float]:
     )
     page.goto(path.resolve().as_uri())
     page.wait_for_selector("body[data-ready=all]")
-    marks, frames = page.evaluate("marks"), page.evaluate(_FRAME_TIMES)
+    marks, session = page.evaluate("marks"), page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    page.evaluate(_ZOOM, _FRAMES)
+    metrics = {it["name"]: it["value"] for it in session.send("Performance.getMetrics")["metrics"]}
     page.close()
-    return marks["map"], marks["all"], statistics.median(frames)
+    return marks["map"], marks["all"], 1000 * metrics["TaskDuration"] / _FRAMES
+
+
+def picture(examples: Path) -> None:
+    """Take the screenshot for the docs, with the pointer on a document."""
+    from playwright.sync_api import sync_playwright
+
+    run = RUNS / "example"
+    options = ["--text", "message", "--date", "date", "--group", "channel", "--overwrite"]
+    measure([*GISTMAP, "cluster", examples / "customer-messages.csv", "-o", run, *options])
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1400, "height": 840}, device_scale_factor=1.5)
+        page.goto((run / "report.html").resolve().as_uri())
+        page.wait_for_selector("body[data-ready=all]")
+        name = page.locator("#names .topic").nth(4).bounding_box()
+        for down in range(60, 0, -4):
+            page.mouse.move(name["x"] + name["width"] / 2, name["y"] + name["height"] + down)
+            if page.is_visible("#tooltip"):
+                break
+        page.screenshot(path=examples.parent / "docs" / "images" / "report.png")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("what", choices=["cost", "map", "large"])
+    parser.add_argument("what", choices=["cost", "map", "large", "picture"])
     parser.add_argument("corpora", nargs="*", default=TIMED)
     asked = parser.parse_args()
-    if asked.what == "large":
-        large(asked.folder)
+    if asked.what in ("large", "picture"):
+        {"large": large, "picture": picture}[asked.what](asked.folder)
         return
     for name in asked.corpora:
         {"cost": cost, "map": map_accuracy}[asked.what](load(asked.folder, name))

@@ -270,6 +270,19 @@ def test_a_large_run_says_what_it_left_out_and_counts_everything(visit, result):
     expect(page.locator("#selection")).to_contain_text("Searched up to")
 
 
+def test_a_run_that_keeps_a_sample_and_an_empty_topic_counts_right(visit, result):
+    tenfold = tuple(replace(each, size=10 * each.size) for each in result.topics)
+    unused = replace(tenfold[0], id=9, name="unused", size=0, subtopics=(), examples=())
+    pooled = with_model(result, topics=(*tenfold, unused))
+    page = visit(render(replace(pooled, corpus_statuses={"ok": 1860})))
+    expect(page.locator(".figures strong").first).to_have_text("1,860")
+    open_topic(page, "unused")
+    expect(page.locator(".size-line")).to_contain_text("0 documents")
+    page.click("#groups-tab")
+    page.locator(".group-name", has_text="chat").click()
+    expect(page.locator("#selection .total")).to_have_text("60 of 186 sampled documents")
+
+
 def test_a_report_without_text_still_works(visit, result):
     page = visit(render(with_model(result, settings=replace(result.settings, report_text=False))))
     search(page, "space", topic(result, "space").size)
