@@ -1,6 +1,7 @@
 """Array types and the few operations that every layer needs."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -20,7 +21,10 @@ def kernel(function: Function) -> Function:
     """Compile with Numba on first call, keep the code on disk, and release the GIL."""
     import numba
 
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True)(function))
+    compiled = numba.njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder that we may write to: compile each time
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def row_norms(matrix: Matrix) -> Array:

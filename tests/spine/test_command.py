@@ -120,7 +120,11 @@ def test_every_format_gives_the_same_topics(gistmap, messages, rows_of, tmp_path
 
 
 def test_users_text_stays_text(gistmap, rows_of, tmp_path):
-    texts = ["=SUM(A1:A9) refund", "</script><script>alert(1)</script> refund", "\x1b[2J refund"]
+    texts = [
+        "=SUM(A1:A9) refund",
+        "</script><script>alert(1)</script> refund",
+        "\x1b[2J refund" + " now" * 99,
+    ]
     with (tmp_path / "t.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("text", "change"), *((text, "-5") for text in texts)])
     done = gistmap("cluster", "t.csv", "-k", 3, *QUICK)

@@ -1,5 +1,7 @@
 """The command: a thin layer over the library. Each command imports what it needs when it runs."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -49,6 +51,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may lack the texts' script
+    # A run makes many lasting objects and few cycles; looking for them costs a tenth of its time.
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
     log.addHandler(_Announcer())
     log.setLevel(logging.INFO)
     try:

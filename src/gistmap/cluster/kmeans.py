@@ -16,6 +16,11 @@ def kmeans(
     return max(runs, key=lambda run: run[1])[0]
 
 
+def load_kernels() -> None:
+    """Numba takes a moment to start, and longer to compile after an install."""
+    kmeans(np.eye(2, dtype=np.float32), 2)
+
+
 def lloyd(points: Array, centres: Array, rounds: int) -> tuple[Array, float]:
     """Labels, and a score that rises as the squared distances fall."""
     labels, centres = np.full(len(points), -1), centres.copy()

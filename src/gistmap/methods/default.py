@@ -24,14 +24,15 @@ def default(job: Job) -> Array:
     near = walk(space.graph)
     share = 1.4 * (space.word_weight - _WORDS_COUNT_FROM)
     mixed = (1 - share) * near + share * space.term_walk if share > 0 else near
-    refiner = Refiner(space.logs, space.points, mixed)
+    refiner = Refiner(space.logs, np.ascontiguousarray(space.points[:, :_AXES]), mixed)
+    starts = 3 if k <= 10 else 1  # one misplaced centre among few spoils the whole run
     reach = _reach(space.points, near, k, job.seed)
 
     def runs_of(numbered: tuple[int, tuple[Array, Sparse, int]]) -> list[Array]:
         number, (points, steps, times) = numbered
         view = smooth(points[:, :_AXES], steps, max(1, round(reach * times)))
         seeds = ([job.seed, number, run] for run in range(_RUNS_EACH))
-        return [refiner.refine(kmeans(view, k, seed), rounds=2) for seed in seeds]
+        return [refiner.refine(kmeans(view, k, seed, starts), rounds=2) for seed in seeds]
 
     members = map_threads(runs_of, enumerate(_members(space, near, mixed)))
     return refiner.refine(group_average([run for runs in members for run in runs], k), rounds=15)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gistmap.arrays import Array, members, renumber
+from gistmap.arrays import Array, Sparse, members, renumber
+from gistmap.cluster.kmeans import load_kernels
 from gistmap.cluster.layout import embed
 from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
@@ -34,9 +35,18 @@ class Learned:
 
 
 def read_all(reader: Reader, texts: Distinct) -> tuple[Corpus, Features]:
-    with stage("Reading the texts", len(texts)) as advance:
+    def read_words() -> tuple[Corpus, Sparse]:
         corpus = reader.tokenise(texts.texts)
-        return corpus, Features(reader.terms(corpus), reader.vectors(texts, advance))
+        terms = reader.terms(corpus)
+        load_kernels()
+        return corpus, terms
+
+    # Python's share of the work runs while the encoder, which needs no interpreter lock, does.
+    with stage("Reading the texts", len(texts)) as advance, ThreadPoolExecutor(1) as beside:
+        words = beside.submit(read_words)
+        vectors = reader.vectors(texts, advance)
+        corpus, terms = words.result()
+    return corpus, Features(terms, vectors)
 
 
 def learn(

@@ -148,12 +148,14 @@ def _encoder(
     if settings.encoder == "none":
         return None
     encoder = load_encoder(settings.encoder, language)
-    return EncoderRecord(encoder.name, encoder.revision, encoder.width, _pieces(len(texts)))
+    return EncoderRecord(encoder.name, encoder.revision, encoder.width, *_reading(texts))
 
 
-def _pieces(texts: int) -> int:
+def _reading(texts: Sequence[str]) -> tuple[int, bool]:
     """The word view reads whole texts, so the encoder needs only openings: longer ones when few."""
-    return int(np.clip(100_000 // texts // 16 * 16, 48, 128))
+    if len(texts) > 2000 and np.median([len(text.split(None, 40)) for text in texts[:500]]) > 24:
+        return 28, True
+    return int(np.clip(100_000 // len(texts) // 16 * 16, 48, 128)), False
 
 
 def _is_whole(value: object) -> bool:

@@ -15,6 +15,7 @@ from scipy import sparse
 from gistmap.arrays import Array, Sparse, one_hot, unit_rows, with_values
 from gistmap.errors import GistmapError
 from gistmap.parallel import spans
+from gistmap.text.condense import condensed
 from gistmap.text.corpus import Corpus, tokenise
 from gistmap.text.noise import Cleaner, is_stock_answer
 from gistmap.topics.features import CHUNK, TERM_SPACE, Distinct, Features, as_int8
@@ -41,6 +42,8 @@ class EncoderRecord:
     width: int
     pieces: int
     """How many word pieces of a text it reads."""
+    condensed: bool = False
+    """Whether it reads only a text's content words."""
 
 
 @dataclass(frozen=True)
@@ -146,7 +149,9 @@ class Reader:
         advance(len(texts) - len(missing))
         for span in spans(len(missing), CHUNK):
             rows = missing[span]
-            vectors[rows] = as_int8(self.encode([texts.texts[row] for row in rows]))
+            some = [texts.texts[row] for row in rows]
+            some = condensed(some, self.language) if self.encoder.condensed else some
+            vectors[rows] = as_int8(self.encode(some))
             if self._cache:
                 self._cache.add(texts.keys[rows], vectors[rows])
             advance(len(rows))
