@@ -131,7 +131,7 @@ def open_page(browser, path: Path) -> tuple[float, float, float]:
 
 
 def picture(examples: Path) -> None:
-    """Take the screenshot for the docs, with the pointer on a document."""
+    """Take the screenshot for the docs."""
     from playwright.sync_api import sync_playwright
 
     run = RUNS / "example"
@@ -142,11 +142,6 @@ def picture(examples: Path) -> None:
         page = browser.new_page(viewport={"width": 1400, "height": 840}, device_scale_factor=1.5)
         page.goto((run / "report.html").resolve().as_uri())
         page.wait_for_selector("body[data-ready=all]")
-        name = page.locator("#names .topic").nth(4).bounding_box()
-        for down in range(60, 0, -4):
-            page.mouse.move(name["x"] + name["width"] / 2, name["y"] + name["height"] + down)
-            if page.is_visible("#tooltip"):
-                break
         page.screenshot(path=examples.parent / "docs" / "images" / "report.png")
 
 
