@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, row_norms, unit_rows, with_values
+from gistmap.arrays import Array, row_norms, with_values
 from gistmap.parallel import spans
 from gistmap.topics.assigner import known_columns
 from gistmap.topics.features import Features
@@ -32,11 +32,3 @@ def cosines(texts: Features, directions: Array) -> Array:
     return np.concatenate(
         [it @ directions.T / np.maximum(row_norms(it), 1)[:, None] for it in parts]
     )
-
-
-def weighted_terms(features: Features) -> Sparse:
-    """Unit rows of TF-IDF over the terms that some two texts share."""
-    terms, frequency = np.unique(features.terms.indices, return_counts=True)
-    counts = known_columns(features.terms, terms[frequency > 1])
-    rarity = np.log((len(features) + 1) / frequency[frequency > 1]).astype(np.float32)
-    return unit_rows(with_values(counts, counts.data * rarity[counts.indices]))
