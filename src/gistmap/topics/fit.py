@@ -41,11 +41,10 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     # ours, and could sum in an order that depends on their number.
     with threadpool_limits(1, "blas"):
         learned = _learn(reader, _recalled(reader, texts, supplies.encoded), settings, supplies)
-        of_raw = learned.model.places(texts.key_of_row)
-        if len(raw) > len(core):
-            others = raw.take(slice(len(core), None))
-            learned, of_others = large.add_others(learned, others, supplies.workers)
-            of_raw = np.concatenate([of_raw, of_others])
+        keys = texts.key_of_row
+        if len(raw) > settings.sample:
+            learned, keys = large.complete(learned, raw, keys, supplies)
+    of_raw = learned.model.places(keys)
     notes = (*_reading_notes(reader, settings), *learned.notes)
     for note in notes:
         log.warning("%s", note)

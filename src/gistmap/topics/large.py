@@ -4,7 +4,7 @@ Raw texts stand in the order of their hashes, so the first n are a random sample
 neither on the order of the input nor on how it was divided. Three such samples nest:
 
 - the core is encoded, and thinned to the texts that the method learns from;
-- the pool is searched for topics that the core was too small to show;
+- the pool is searched for rare topics that the core was too small to show;
 - the whole corpus is assigned.
 
 The model therefore depends on the pool alone, and a client that holds no more can make it.
@@ -20,18 +20,25 @@ import numpy as np
 from scipy import sparse
 
 from gistmap.arrays import Array
+from gistmap.io.documents import as_documents
 from gistmap.methods.space import Space
-from gistmap.parallel import Workers
 from gistmap.progress import log, stage
 from gistmap.topics.features import Distinct, Features
 from gistmap.topics.learn import Learned, learn
 from gistmap.topics.model import Judged
 from gistmap.topics.placing import place
+from gistmap.topics.prepare import Supplies
+from gistmap.topics.rare import rare_subjects
 from gistmap.topics.reader import Reader
+from gistmap.topics.result import History, Result
 from gistmap.topics.sampling import thin
 from gistmap.topics.seeds import Seed
 from gistmap.topics.settings import Settings
 from gistmap.topics.shortcut import Shortcut
+from gistmap.topics.update import with_subjects
+
+_RAREST, _FEWEST = 0.0016, 15
+"""The fewest texts of a rare topic: as a share of the sample's size, and in any case."""
 
 
 def core_size(settings: Settings) -> int:
@@ -57,16 +64,43 @@ def learn_from_sample(
     return _joined(learned, [Judged(core.keys[others], verdicts, features)])
 
 
-def add_others(learned: Learned, raw: Distinct, workers: Workers) -> tuple[Learned, Array]:
-    """With the raw texts past the core; and where each of them stands among the model's keys."""
-    settings = learned.model.settings
-    end = pool_size(settings) - core_size(settings)
-    if learned.model.reader.can_encode and raw.embeddings is None:
+def complete(
+    learned: Learned, raw: Distinct, keys: Array, supplies: Supplies
+) -> tuple[Learned, Array]:
+    """With the rare topics, and with the raw texts past the core, whose cleaned `keys` are given.
+
+    Also returns the key of every raw text.
+    """
+    model, core = learned.model, len(keys)
+    learned = _with_rare_topics(learned, raw, keys, supplies)
+    if len(raw) == core:
+        return learned, keys
+    if model.reader.can_encode and raw.embeddings is None:
         learned = _with_shortcut(learned)
-    with stage("Assigning the other texts", len(raw)) as advance:
-        learned, pool_keys = _assign(learned, raw.take(slice(end)), workers, advance)
-        learned, last_keys = _assign(learned, raw.take(slice(end, None)), workers, advance)
-    return learned, learned.model.places(np.concatenate([pool_keys, last_keys]))
+    end = pool_size(model.settings)
+    with stage("Assigning the other texts", len(raw) - core) as advance:
+        learned, keys = _assign(learned, raw.take(slice(core, end)), keys, supplies, advance)
+        learned = _with_rare_topics(learned, raw, keys, supplies)
+        return _assign(learned, raw.take(slice(end, None)), keys, supplies, advance)
+
+
+def _with_rare_topics(learned: Learned, raw: Distinct, keys: Array, supplies: Supplies) -> Learned:
+    """`keys` are those of the first raw texts, which are the ones that the model has seen."""
+    model, settings = learned.model, learned.model.settings
+    if settings.n_topics or settings.detail == "coarse":
+        return learned
+    fewest = max(round(_RAREST * settings.sample), _FEWEST)
+    subjects = rare_subjects(learned.features, model.verdicts["topic"], fewest)
+    texts = np.flatnonzero(subjects >= 0)
+    if not len(texts):
+        return learned
+    log.info("Adding rare topics: %s", subjects.max() + 1)
+    rows = (as_documents(raw.texts[: len(keys)]), model.places(keys))
+    history = History(next_topic=len(supplies.seeds))  # a seed has its id even while it is empty
+    result = Result(model, *rows, learned.features, learned.positions, history=history)
+    assigned = np.flatnonzero(~model.verdicts["learned"])
+    result = with_subjects(result, texts, subjects[texts], subjects[texts], assigned)
+    return replace(learned, model=result.model, positions=result.text_positions)
 
 
 def _read_and_thin(reader: Reader, texts: Distinct, settings: Settings) -> tuple[Features, Array]:
@@ -83,13 +117,17 @@ def _with_shortcut(learned: Learned) -> Learned:
 
 
 def _assign(
-    learned: Learned, raw: Distinct, workers: Workers, advance: Callable[[int], object]
+    learned: Learned,
+    raw: Distinct,
+    earlier_keys: Array,
+    supplies: Supplies,
+    advance: Callable[[int], object],
 ) -> tuple[Learned, Array]:
-    """With these raw texts judged and added; and the key of each once it is cleaned."""
-    keys = [np.zeros(0, np.uint64)]
+    """With these raw texts judged and added, and their keys after the earlier ones."""
+    keys = [earlier_keys]
 
     def unseen() -> Iterator[Judged]:
-        for met in workers.map(learned.model.meet, raw.chunks()):
+        for met in supplies.workers.map(learned.model.meet, raw.chunks()):
             keys.append(met.key_of_row)
             advance(len(met.key_of_row))
             yield met.unseen

@@ -5,26 +5,18 @@ import numpy as np
 from gistmap.arrays import Array
 from gistmap.cluster.graph import nearest
 
-_ANCHORS = 8000
-_CLOSE_RANK = 4
-_RARE_SHARE = 0.01
-_RESERVED = 0.2
+_ANCHORS, _RANK = 1000, 10
+_RESERVED = 0.1
 
 
 def thin(points: Array, size: int) -> Array:
     """`size` of the rows, ascending. The points come in an order that is as good as random.
 
-    A member of a small topic has close neighbours, but not many: the likeness falls steeply before
-    a hundredth of all points is reached. Those with the steepest fall are all kept, and the rest
-    of the sample is uniform.
+    A point's region is sparse if it has to reach far to take in a hundredth of all points. The
+    sparsest are all kept, and the rest of the sample is uniform.
     """
-    if len(points) <= size:
-        return np.arange(len(points))
-    far_rank = 10
-    close = nearest(points, points[-_ANCHORS:], _CLOSE_RANK + 1)[1]
-    is_anchor = np.arange(len(points)) >= len(points) - _ANCHORS  # and so its own neighbour
-    close = np.where(is_anchor, close[:, -1], close[:, -2])
-    far = nearest(points, points[: round(far_rank / _RARE_SHARE)], far_rank)[1][:, -1]
-    rare = np.zeros(len(points), bool)
-    rare[np.argsort(far - close, kind="stable")[: round(_RESERVED * size)]] = True
-    return np.sort(np.argsort(~rare, kind="stable")[:size])
+    density = nearest(points, points[:_ANCHORS], _RANK)[1][:, -1]
+    density[~points.any(axis=1)] = np.inf  # nothing is known of these texts
+    is_common = np.ones(len(points), bool)
+    is_common[np.argsort(density, kind="stable")[: round(_RESERVED * size)]] = False
+    return np.sort(np.argsort(is_common, kind="stable")[:size])

@@ -20,8 +20,9 @@ _RIDGE, _ROUNDS = 1.0, 6
 _LEAST_TRIALS, _MOST_TRIALS = 200, 4000
 _MOST_CHANGED = 0.03
 """The share of all texts that may get another topic than the encoder would give them."""
-_STRANGEST = 0.05
-"""The share of texts that are always encoded, for holding the most words that are not known."""
+_STRANGEST, _LEAST_CLEAR = 0.1, 0.15
+"""The shares of texts that are encoded in any case: those with the most unknown terms, and those
+with the least lead. Only the encoder can tell that a text belongs nowhere."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,8 @@ class Shortcut:
         least_known = np.quantile(known, _STRANGEST)
         order = np.argsort(-lead, kind="stable")
         changed = ((estimated != verdicts["topic"][trials]) & (known >= least_known))[order]
-        allowed = max(int((np.cumsum(changed) <= _MOST_CHANGED * len(trials)).sum()), 1)
+        allowed = (np.cumsum(changed) <= _MOST_CHANGED * len(trials)).sum()
+        allowed = np.clip(allowed, 1, round((1 - _LEAST_CLEAR) * len(trials)))
         return replace(draft, limits=np.array([lead[order[allowed - 1]], least_known]))
 
     def vectors(self, terms: Sparse) -> tuple[Array, Array]:

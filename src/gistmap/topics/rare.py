@@ -1,0 +1,109 @@
+"""Subjects too rare for the method to have given them a topic.
+
+Their texts are the least like the topics that they were put in, and are each other's neighbours.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from gistmap.arrays import Array, Matrix, Sparse, members, renumber, unit_rows
+from gistmap.cluster.graph import edges, nearest
+from gistmap.parallel import map_threads, spans
+from gistmap.topics.assigner import known_columns
+from gistmap.topics.features import Features
+from gistmap.views.words import tfidf
+
+_SUSPECTS, _MOST_PAIRS = 0.15, 4e8
+"""The share of all texts that is looked into, and the comparisons allowed for it."""
+_NEIGHBOURS, _LEAST_INSIDE = 10, 5
+_LARGEST = 0.01
+"""A larger share of the texts is for the method to decide on."""
+_BETTER = 2
+"""A subject describes its texts this many times as well as their topics did."""
+_MOST_SUBJECTS = 20
+
+
+def rare_subjects(features: Features, topics: Array, fewest: int) -> Array:
+    """Each text's subject 0, 1, ...; -1 for nearly all. A subject has at least `fewest` texts."""
+    subjects = np.full(len(features), -1)
+    count = round(min(_SUSPECTS * len(features), _MOST_PAIRS / len(features)))
+    if count < fewest or topics.max() < 0:
+        return subjects
+    vectors = features.unit_vectors
+    points = _weighted_terms(features) if vectors is None else vectors
+    typicality = _typicality(points, topics)
+    suspects = np.argsort(typicality, kind="stable")[:count]
+    groups = members(_closed_groups(suspects, *_neighbours(points, suspects), len(features)))
+    seeds = sorted((group for group in groups if 3 * len(group) >= fewest), key=len, reverse=True)
+    for seed in seeds[:_MOST_SUBJECTS]:
+        rows = _subject_around(points, suspects[seed], typicality)
+        free = rows[subjects[rows] < 0]
+        if max(fewest, 0.9 * len(rows)) <= len(free) <= _LARGEST * len(features):
+            subjects[free] = subjects.max() + 1
+    return subjects
+
+
+def _weighted_terms(features: Features) -> Sparse:
+    terms, frequency = np.unique(features.terms.indices, return_counts=True)
+    return tfidf(known_columns(features.terms, terms[frequency > 1]))
+
+
+def _typicality(points: Matrix, topics: Array) -> Array:
+    """Each text's cosine with the centre of its topic; 0 without one."""
+    cosines = np.zeros(len(topics))
+    for rows in members(topics):
+        inside = points[rows]
+        cosines[rows] = inside @ _centre(inside)
+    return cosines
+
+
+def _centre(points: Matrix) -> Array:
+    return np.asarray(unit_rows(points.sum(axis=0)[None])[0])
+
+
+def _subject_around(points: Matrix, rows: Array, typicality: Array) -> Array:
+    """The texts that are more like a group than like their topics; none if not by far."""
+    for _ in range(3):
+        cosines = points @ _centre(points[rows])
+        own, usual = np.median(cosines[rows]), np.median(cosines)
+        rows = np.flatnonzero(cosines > np.maximum(typicality, 0.55 * own + 0.45 * usual))
+        if not len(rows):
+            return rows
+    gain = np.median(cosines[rows]) - usual - _BETTER * (np.median(typicality[rows]) - usual)
+    return rows if gain > 0 else rows[:0]
+
+
+def _neighbours(points: Matrix, rows: Array) -> tuple[Array, Array]:
+    """Among all the points, each row's own included; and how alike they are."""
+    if not sparse.issparse(points):
+        return nearest(points[rows], points, _NEIGHBOURS + 1)
+    postings = points.T.tocsr()
+
+    def search(span: slice) -> tuple[Array, Array]:
+        likeness = (points[rows[span]] @ postings).toarray()
+        found = np.argpartition(-likeness, _NEIGHBOURS, axis=1)[:, : _NEIGHBOURS + 1]
+        return found.copy(), np.take_along_axis(likeness, found, axis=1)
+
+    found, likeness = zip(*map_threads(search, spans(len(rows), 32)), strict=True)
+    return np.concatenate(found), np.concatenate(likeness)
+
+
+def _closed_groups(suspects: Array, found: Array, likeness: Array, texts: int) -> Array:
+    """Suspects with too few neighbours among the suspects are let go, until none is left to go.
+
+    The rest fall into connected groups.
+    """
+    place = np.full(texts, -1, np.int32)
+    place[suspects] = np.arange(len(suspects))
+    found = np.where((likeness > 0) & (found != suspects[:, None]), place[found], -1)
+    held = np.ones(len(suspects), bool)
+    while True:
+        inside = np.append(held, False)[found] & held[:, None]
+        still = inside.sum(axis=1) >= _LEAST_INSIDE
+        if (still == held).all():
+            break
+        held = still
+    links = edges(np.maximum(found, 0), inside)
+    links.eliminate_zeros()
+    return renumber(np.where(held, connected_components(links, directed=False)[1], -1))
