@@ -11,7 +11,7 @@ from gistmap.arrays import Array, Sparse, kernel
 _PUSHES = 4
 
 
-def embed(graph: Sparse, start: Array, seed: int = 0, epochs: int = 60) -> Array:
+def embed(graph: Sparse, start: Array, seed: int = 0) -> Array:
     """Move the `start` coordinates along the graph's edges."""
     positions = np.array(start - start.mean(axis=0), np.float32, order="C")
     positions *= 3 / max(float(positions[:, 0].std()), 1e-6)
@@ -22,6 +22,7 @@ def embed(graph: Sparse, start: Array, seed: int = 0, epochs: int = 60) -> Array
     order = random.permutation(links.nnz)
     heads, tails = links.row[order].astype(np.int32), links.col[order].astype(np.int32)
     strangers = random.integers(0, len(positions), 2**16 + _PUSHES, np.int32)
+    epochs = int(np.clip(500_000 // len(positions), 60, 200))
     _descend(positions, heads, tails, links.data[order].astype(np.float32), strangers, epochs)
     return positions
 

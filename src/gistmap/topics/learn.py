@@ -15,7 +15,7 @@ from gistmap.text.corpus import Corpus
 from gistmap.topics.assigner import Assigner, unjudged
 from gistmap.topics.describe import describe
 from gistmap.topics.features import Distinct, Features
-from gistmap.topics.levels import by_size, group, subdivide
+from gistmap.topics.levels import by_size, group, set_apart, subdivide
 from gistmap.topics.method_job import job_for
 from gistmap.topics.model import Model
 from gistmap.topics.reader import Reader
@@ -63,6 +63,8 @@ def learn(
     labels = run_method(find_method(settings.method), job, settings.params)
     points = job.space.points
     notes = [] if seeds else _remarks(job, labels)
+    if not job.k:
+        labels = set_apart(points, labels, copies)
     with ThreadPoolExecutor(1) as beside:
         positions = beside.submit(embed, job.space.graph, points[:, :2], settings.seed)
         labels, finer, parents = _levels(points, labels, copies, settings)
