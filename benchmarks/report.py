@@ -63,7 +63,7 @@ def cost(corpus: Labelled) -> None:
     result = open_result(RUNS / corpus.name)
     space = job_of(result).space
     graph, start = space.graph, space.points[:, :2]
-    embed(graph, start, epochs=1)  # Loads Numba, which the clustering has done by this point.
+    embed(graph[:2, :2], start[:2])  # Loads Numba, as the clustering has by this point.
     layout = seconds(lambda: embed(graph, start))
     page = seconds(lambda: write_report(result, RUNS / "timed.html"))
     added = (layout + page) / (whole - layout - page)
