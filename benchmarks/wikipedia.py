@@ -115,7 +115,7 @@ def mapping(folder: Path, packs: list[Path]) -> None:
         opening = min(timeit.repeat(lambda pack=pack: open_pack(pack), number=1, repeat=50))
         seconds = measure([sys.executable, "-c", _MAPPING, texts, pack]).seconds
         print(
-            f"{pack.name} ({pack.stat().st_size / 2**20:.1f} MB): opens in {opening * 1000:.2f} ms, "
+            f"{pack.name} ({pack.stat().st_size / 2**20:.1f} MB): opens in {opening * 1e3:.2f} ms, "
             f"maps in {seconds:.1f} s ({seconds / lsa:.2f} times)"
         )
 

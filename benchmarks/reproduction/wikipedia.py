@@ -7,13 +7,14 @@ DUMPS holds the schools and enwik8 dumps. The tables are printed as Markdown.
 
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.corpora import Labelled
+from benchmarks.reproduction.lab import show
 from benchmarks.reproduction.subsets import MULTI5, MULTI10, random_groups, subset
 from gistmap.arrays import Sparse, unit_rows
 from gistmap.evaluation.measures import ami, contingency, entropy, f_measure, nmi, purity
@@ -23,7 +24,7 @@ from gistmap.knowledge.wikipedia.keys import largest
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
-from gistmap.text.corpus import tokenise
+from gistmap.text.corpus import Corpus, tokenise
 from gistmap.views.categories import categories_above, categories_at_depth
 from gistmap.views.concepts import concepts
 from gistmap.views.nouns import count_nouns
@@ -49,7 +50,7 @@ TABLES_25_TO_27 = {
 ESA_ON_MIN20_MAX200 = 0.700
 SCATTER_ON_MULTI10 = {"nouns": 4.07, "esa": 1.9}
 KUMAR_METHODS = ("bisecting-kmeans", "words", "gaac", "ngram-gaac")
-# Purity and F-measure by the number of classes. The last row's 49.54 is printed as 50.57.
+# Purity and F-measure by the number of classes. The paper prints 50.57 where its rows average 49.54.
 KUMAR = {
     2: ((0.65, 59.07), (0.63, 61.01), (0.79, 58.02), (0.78, 68.76)),
     5: ((0.62, 48.01), (0.50, 55.00), (0.58, 53.00), (0.62, 58.31)),
@@ -65,7 +66,7 @@ class Runner:
         self.subset = cache(lambda name: subset(folder, name))
         self._tokens, self._labels = {}, {}
 
-    def corpus(self, data: Labelled):
+    def corpus(self, data: Labelled) -> Corpus:
         if data.name not in self._tokens:
             self._tokens[data.name] = tokenise(data.texts)
         return self._tokens[data.name]
@@ -89,12 +90,6 @@ class Runner:
             "tdepth4": categories_at_depth(scores, self.schools),
             "t3up": categories_above(scores, self.schools),
         }
-
-
-def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n## {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|", flush=True)
 
 
 def short(*values: float) -> str:
