@@ -52,7 +52,7 @@ def peer_names(corpus: Labelled) -> dict[str, str]:
 
 
 def naming_seconds(result: Result) -> float:
-    """The best of three times for all three levels, from the tokenised texts."""
+    """The least CPU time of three runs, for all three levels, from the tokenised texts."""
     reader, verdicts = result.model.reader, result.model.verdicts
     corpus = reader.tokenise(reader.distinct(result.documents.texts).texts)
     _ = corpus.stem_counts  # the method has counted these already
@@ -61,12 +61,12 @@ def naming_seconds(result: Result) -> float:
     vectors = result.features.unit_vectors
     times = []
     for _ in range(3):
-        started = time.perf_counter()
+        started = time.process_time()
         namer = namer_for(reader, corpus, vectors)
         described = namer.topics(labels)
         namer.parents(labels, parents, described)
         name_subtopics(namer, labels, finer, [each.name for each in described])
-        times.append(time.perf_counter() - started)
+        times.append(time.process_time() - started)
     return min(times)
 
 
@@ -91,7 +91,7 @@ def main() -> None:
         result = fit(read(str(corpus.write(WORK / "texts"))), Settings(n_topics=arguments.k))
         report(name, "gistmap", our_names(corpus, result))
         report(name, "BERTopic", peer_names(corpus))
-        print(f"# {name}: named in {naming_seconds(result):.2f} s", flush=True)
+        print(f"# {name}: named in {naming_seconds(result):.2f} s of CPU time", flush=True)
 
 
 if __name__ == "__main__":
