@@ -100,7 +100,7 @@ PEERS: dict[str, Callable[[list[str], int, Path], Result]] = {
 
 if __name__ == "__main__":
     name, corpus, topic_count, vector_file, result_file = sys.argv[1:]
-    with open(corpus, encoding="utf-8") as lines:
+    with Path(corpus).open(encoding="utf-8") as lines:
         corpus_texts = [json.loads(line)["text"] for line in lines]
     result = PEERS[name](corpus_texts, int(topic_count), Path(vector_file))
     Path(result_file).write_text(json.dumps(result, default=np.ndarray.tolist))

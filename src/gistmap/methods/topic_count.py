@@ -30,8 +30,7 @@ def choose_k(job: Job) -> int:
         return _agreed([first, second], job.seed)[0]
     meaning, joined = space.meaning[rows], space.points[rows]
     if not are_random:
-        words = np.hstack([company(space.weights, space.words)[rows], 0.7 * space.words[rows]])
-        k, agreement = _agreed([words, meaning, joined], job.seed)
+        k, agreement = _agreed([space.words[rows], meaning, joined], job.seed)
         if agreement > _NO_AGREEMENT:
             return k
     # The words say nothing, as in one-word answers, so two halves of the vectors must agree.
