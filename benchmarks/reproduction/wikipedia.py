@@ -50,7 +50,7 @@ TABLES_25_TO_27 = {
 ESA_ON_MIN20_MAX200 = 0.700
 SCATTER_ON_MULTI10 = {"nouns": 4.07, "esa": 1.9}
 KUMAR_METHODS = ("bisecting-kmeans", "words", "gaac", "ngram-gaac")
-# Purity and F-measure by the number of classes. The paper prints 50.57 where its rows average 49.54.
+# Purity and F-measure by number of classes. The paper prints 50.57 where its rows average 49.54.
 KUMAR = {
     2: ((0.65, 59.07), (0.63, 61.01), (0.79, 58.02), (0.78, 68.76)),
     5: ((0.62, 48.01), (0.50, 55.00), (0.58, 53.00), (0.62, 58.31)),
