@@ -23,9 +23,10 @@ from gistmap.arrays import Array
 from gistmap.io.documents import as_documents
 from gistmap.methods.space import Space
 from gistmap.progress import log, stage
+from gistmap.topics.assigner import Assigner
 from gistmap.topics.features import Distinct, Features
 from gistmap.topics.learn import Learned, learn
-from gistmap.topics.model import Judged
+from gistmap.topics.model import Judged, Model
 from gistmap.topics.placing import place
 from gistmap.topics.prepare import Supplies
 from gistmap.topics.rare import rare_subjects
@@ -90,10 +91,11 @@ def _with_rare_topics(learned: Learned, raw: Distinct, keys: Array, supplies: Su
     if settings.n_topics or settings.detail == "coarse":
         return learned
     fewest = max(round(_RAREST * settings.sample), _FEWEST)
-    subjects = rare_subjects(learned.features, model.verdicts["topic"], fewest)
+    subjects, strays = rare_subjects(learned.features, model.verdicts, fewest)
+    model = _having_learned(model, learned.features, strays) if strays.any() else model
     texts = np.flatnonzero(subjects >= 0)
     if not len(texts):
-        return learned
+        return replace(learned, model=model)
     log.info("Adding rare topics: %s", subjects.max() + 1)
     rows = (as_documents(raw.texts[: len(keys)]), model.places(keys))
     history = History(next_topic=len(supplies.seeds))  # a seed has its id even while it is empty
@@ -101,6 +103,16 @@ def _with_rare_topics(learned: Learned, raw: Distinct, keys: Array, supplies: Su
     assigned = np.flatnonzero(~model.verdicts["learned"])
     result = with_subjects(result, texts, subjects[texts], subjects[texts], assigned)
     return replace(learned, model=result.model, positions=result.text_positions)
+
+
+def _having_learned(model: Model, features: Features, misfits: Array) -> Model:
+    """With these misfits in their nearest topics, so that their like will fit from now on."""
+    verdicts = model.verdicts.copy()
+    verdicts[misfits] = model.assigner.judge(features.take(np.flatnonzero(misfits)), force=True)
+    verdicts["learned"] |= misfits
+    subtopics = np.where(verdicts["learned"], verdicts["subtopic"], -1)
+    assigner = Assigner.train(features, subtopics, verdicts["topic"])
+    return replace(model, assigner=assigner, verdicts=verdicts)
 
 
 def _read_and_thin(reader: Reader, texts: Distinct, settings: Settings) -> tuple[Features, Array]:

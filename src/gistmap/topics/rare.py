@@ -24,24 +24,32 @@ _BETTER = 2
 _MOST_SUBJECTS = 20
 
 
-def rare_subjects(features: Features, topics: Array, fewest: int) -> Array:
-    """Each text's subject 0, 1, ...; -1 for nearly all. A subject has at least `fewest` texts."""
-    subjects = np.full(len(features), -1)
+def rare_subjects(features: Features, verdicts: Array, fewest: int) -> tuple[Array, Array]:
+    """Each text's subject 0, 1, ..., or -1; a subject has at least `fewest` texts.
+
+    Also which misfits form a group that is no new subject, but more of their nearest topic.
+    """
+    subjects, strays = np.full(len(features), -1), np.zeros(len(features), bool)
     count = round(min(_SUSPECTS * len(features), _MOST_PAIRS / len(features)))
-    if count < fewest or topics.max() < 0:
-        return subjects
-    vectors = features.unit_vectors
+    if count < fewest:
+        return subjects, strays
+    vectors, misfit = features.unit_vectors, verdicts["topic"] < 0
     points = _weighted_terms(features) if vectors is None else vectors
-    typicality = _typicality(points, topics)
-    suspects = np.argsort(typicality, kind="stable")[:count]
+    likeness = _likeness_to_topic(points, verdicts)
+    hold = np.where(misfit, 0, likeness)
+    suspects = np.argsort(hold, kind="stable")[:count]
     groups = members(_closed_groups(suspects, *_neighbours(points, suspects), len(features)))
     seeds = sorted((group for group in groups if 3 * len(group) >= fewest), key=len, reverse=True)
     for seed in seeds[:_MOST_SUBJECTS]:
-        rows = _subject_around(points, suspects[seed], typicality)
+        rows, own, usual = _gathered(points, suspects[seed], hold)
         free = rows[subjects[rows] < 0]
-        if max(fewest, 0.9 * len(rows)) <= len(free) <= _LARGEST * len(features):
+        if not max(fewest, 0.9 * len(rows)) <= len(free) <= _LARGEST * len(features):
+            continue
+        if own - usual > _BETTER * (np.median(likeness[free]) - usual):
             subjects[free] = subjects.max() + 1
-    return subjects
+        elif misfit[free].mean() > 0.5:
+            strays[free] = misfit[free]
+    return subjects, strays & (subjects < 0)
 
 
 def _weighted_terms(features: Features) -> Sparse:
@@ -49,12 +57,13 @@ def _weighted_terms(features: Features) -> Sparse:
     return tfidf(known_columns(features.terms, terms[frequency > 1]))
 
 
-def _typicality(points: Matrix, topics: Array) -> Array:
-    """Each text's cosine with the centre of its topic; 0 without one."""
+def _likeness_to_topic(points: Matrix, verdicts: Array) -> Array:
+    """Each text's cosine with the centre of its topic or, for a misfit, of the nearest."""
+    topics = verdicts["topic"]
+    nearest_topics = np.where(topics < 0, verdicts["second"], topics)
     cosines = np.zeros(len(topics))
-    for rows in members(topics):
-        inside = points[rows]
-        cosines[rows] = inside @ _centre(inside)
+    for rows in members(nearest_topics):
+        cosines[rows] = points[rows] @ _centre(points[rows[topics[rows] >= 0]])
     return cosines
 
 
@@ -62,16 +71,18 @@ def _centre(points: Matrix) -> Array:
     return np.asarray(unit_rows(points.sum(axis=0)[None])[0])
 
 
-def _subject_around(points: Matrix, rows: Array, typicality: Array) -> Array:
-    """The texts that are more like a group than like their topics; none if not by far."""
+def _gathered(points: Matrix, rows: Array, hold: Array) -> tuple[Array, float, float]:
+    """The texts that a group draws more strongly than their topics `hold` them.
+
+    With the median cosine of its centre and its texts, and of its centre and any text.
+    """
     for _ in range(3):
         cosines = points @ _centre(points[rows])
-        own, usual = np.median(cosines[rows]), np.median(cosines)
-        rows = np.flatnonzero(cosines > np.maximum(typicality, 0.55 * own + 0.45 * usual))
+        own, usual = float(np.median(cosines[rows])), float(np.median(cosines))
+        rows = np.flatnonzero(cosines > np.maximum(hold, 0.55 * own + 0.45 * usual))
         if not len(rows):
-            return rows
-    gain = np.median(cosines[rows]) - usual - _BETTER * (np.median(typicality[rows]) - usual)
-    return rows if gain > 0 else rows[:0]
+            break
+    return rows, own, usual
 
 
 def _neighbours(points: Matrix, rows: Array) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import time
 import weakref
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -30,6 +30,8 @@ from gistmap.views.encoder import OnnxEncoder
 _CONNECT_SECONDS = 5
 _FIRST_WORKER_SECONDS = 10
 _NO_WORKER_SECONDS = 120
+_AHEAD = 3
+"""Chunks under way for each thread."""
 _unpacking = Lock()
 
 
@@ -52,27 +54,30 @@ class DaskWorkers(Workers):
     def map(self, work: Callable[[Item], Out], chunks: Iterable[Item]) -> Iterator[Out]:
         # A task, not scattered data: the scheduler can then make it again if its workers die.
         stage = self._submit(_Stage, _pack(work), version("gistmap"))
-        running: deque[Any] = deque()
+        running: deque[tuple[Any, str | None]] = deque()
         for chunk in chunks:
+            with self._explained():
+                threads = self.client.nthreads()
+            # Left to itself, Dask would send every chunk to the worker that holds the stage.
+            load = Counter(worker for future, worker in running if not future.done())
+            idlest = min(threads, key=lambda worker: load[worker] / threads[worker], default=None)
             # As bytes, or Dask would search every text for futures.
-            running.append(self._submit(_Stage.run, stage, pickle.dumps(chunk)))
-            while len(running) >= self._ahead():
-                yield self._result(running.popleft())
+            future = self._submit(_Stage.run, stage, pickle.dumps(chunk), worker=idlest)
+            running.append((future, idlest))
+            while len(running) >= _AHEAD * max(sum(threads.values()), 1):
+                yield self._result(running.popleft()[0])
         while running:
-            yield self._result(running.popleft())
+            yield self._result(running.popleft()[0])
 
     def all_see(self, path: Path) -> bool:
         with self._explained():
             return all(self.client.run(path.resolve().exists).values())
 
-    def _ahead(self) -> int:
-        with self._explained():
-            return 3 * max(sum(self.client.nthreads().values()), 1)
-
-    def _submit(self, task: Callable[..., Any], *arguments: Any) -> Any:
+    def _submit(self, task: Callable[..., Any], *arguments: Any, worker: str | None = None) -> Any:
+        preferred = {"workers": [worker], "allow_other_workers": True} if worker else {}
         unwarned = dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"})
         with self._explained(), unwarned:
-            return self.client.submit(task, *arguments, pure=False)
+            return self.client.submit(task, *arguments, pure=False, **preferred)
 
     def _result(self, future: Any) -> Any:
         with self._explained():
