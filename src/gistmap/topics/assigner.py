@@ -33,6 +33,7 @@ VERDICT = np.dtype(
 _AT_ONCE = 2048
 _DIRECTIONS = 128
 _MISFIT_QUANTILE = 0.01
+_RARE = 0.01  # of the learned texts
 _SOFTENING = 0.6  # the weights are fitted to the method's labels, which are not the truth
 _MOST_SHARED, _HALF_SHARED = 0.8, 25  # the word shares' part in the chances grows with the length
 
@@ -136,7 +137,7 @@ class Assigner:
         rows, columns = np.arange(len(places)), self._columns[places]
         verdicts = given.copy()
         kept = self.places(given["subtopic"]) >= 0
-        placed = kept | bool(among) | (fits > self.floor)
+        placed = kept | bool(among) | (fits > self.floor) | self._is_of_rare(features, places)
         verdicts["subtopic"] = np.where(placed, self.subtopics[places], -1)
         verdicts["topic"] = np.where(placed, self.topics[places], -1)
         verdicts["fit"] = fits
@@ -148,6 +149,20 @@ class Assigner:
         has_second = (chances.max(axis=1) >= 0) & (fits > 0)
         verdicts["second"] = np.where(has_second, self.topic_ids[chances.argmax(axis=1)], -1)
         return verdicts
+
+    def _is_of_rare(self, features: Features, places: Array) -> Array:
+        """Which texts are as like their subtopic as its members, and it in a rare topic.
+
+        Such a topic has too few texts to make its direction familiar.
+        """
+        rare = np.bincount(self._columns, self.sizes)[self._columns] < _RARE * self.sizes.sum()
+        found = rare[places] & (self.sizes[places] > 4) & bool(self.projection.size)
+        centroids, sizes = on_grid(self.centroids[places[found]]), self.sizes[places[found]]
+        whole = features.vectors[found].astype(np.float64)
+        of_two_members = (sizes * row_norms(centroids) ** 2 - 1) / (sizes - 1)
+        likeness = (whole * centroids).sum(axis=1) / np.maximum(row_norms(whole), 1)
+        found[found] = likeness > 0.7 * np.maximum(of_two_members, 0.2)
+        return np.asarray(found)
 
     def _assess(
         self, features: Features, given: Array, among: Sequence[int] = ()
