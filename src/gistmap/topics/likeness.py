@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gistmap.arrays import Array, row_norms, with_values
+from gistmap.arrays import Array, group_sums, row_norms, with_values
 from gistmap.parallel import spans
 from gistmap.topics.assigner import known_columns
 from gistmap.topics.features import Features
@@ -10,14 +10,15 @@ from gistmap.topics.features import Features
 _AT_ONCE = 16_384
 
 
-def shared_terms(texts: Features, queries: Features) -> Array:
+def shared_terms(texts: Features, parts: Features, query_of_part: Array, queries: int) -> Array:
     """Texts by queries: how much of each query, by the rarity of its terms, a text holds.
 
     As in BM25 (Robertson and Zaragoza, 2009), repeats count for ever less, and for less in long
     texts. A term that no text holds is still part of its query.
     """
-    terms = np.unique(queries.terms.indices)
-    held, asked = (known_columns(each.terms, terms) for each in (texts, queries))
+    terms = np.unique(parts.terms.indices)
+    held, asked = (known_columns(each.terms, terms) for each in (texts, parts))
+    asked = group_sums(asked, query_of_part, queries)
     frequency = np.bincount(held.indices, minlength=len(terms))
     asked = with_values(asked, asked.data * np.log1p(len(texts) / (frequency + 1))[asked.indices])
     lengths = texts.terms.sum(axis=1)

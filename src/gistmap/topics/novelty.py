@@ -109,7 +109,6 @@ def new_subjects(result: Result, new: Array) -> tuple[Array, Array, Array]:
 def _representatives(result: Result, count: int) -> Array:
     """Some of the first `count` texts from each subtopic, those of dropped topics included."""
     order = np.argsort(result.model.keys[:count])
-    order = order[result.row_of_text[order] >= 0]
     groups = members(renumber(result.model.verdicts["subtopic"][order]))
     each = max(_MOST_OLD // len(groups), _LEAST_OLD_EACH)
     return np.asarray(order[np.concatenate([rows[:each] for rows in groups])])

@@ -48,10 +48,7 @@ class History:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """A "text" is a distinct cleaned text; texts stand in the order of `model.keys`.
-
-    The description of a seed topic that has no documents is a text too, though no row holds it.
-    """
+    """A "text" is a distinct cleaned text; texts stand in the order of `model.keys`."""
 
     model: Model
     documents: Documents
@@ -137,11 +134,9 @@ class Result:
 
     @cached_property
     def row_of_text(self) -> Array:
-        """The first row that holds each text, or -1."""
+        """The first row that holds each text."""
         texts, rows = np.unique(self.text_of_row, return_index=True)
-        first = np.full(len(self.model.keys), -1)
-        first[texts[texts >= 0]] = rows[texts >= 0]
-        return first
+        return np.asarray(rows[texts >= 0])
 
     @property
     def copies(self) -> Array:

@@ -15,9 +15,6 @@ from gistmap.topics.describe import (
     points_for_examples,
     wikipedia_links,
 )
-from gistmap.topics.features import Features
-from gistmap.topics.model import Judged
-from gistmap.topics.placing import place
 from gistmap.topics.result import Result
 from gistmap.topics.topic import Topic
 
@@ -80,9 +77,8 @@ def reassigned(result: Result, texts: Array, among: Sequence[int] = ()) -> Resul
 
 
 def texts_in(result: Result, topics: Sequence[int]) -> Array:
-    """Those that documents hold, in the random but fixed order of their keys."""
-    inside = np.isin(result.model.verdicts["topic"], topics) & (result.row_of_text >= 0)
-    texts = np.flatnonzero(inside)
+    """In the random but fixed order of their keys."""
+    texts = np.flatnonzero(np.isin(result.model.verdicts["topic"], topics))
     return np.asarray(texts[np.argsort(result.model.keys[texts])])
 
 
@@ -137,18 +133,3 @@ def new_topic(topic: int, parent: int, parent_name: str = "") -> Topic:
 def _blank(topic: Topic) -> Topic:
     bare = new_topic(topic.id, topic.parent, topic.parent_name)
     return replace(bare, name=topic.name, named_by_user=topic.named_by_user)
-
-
-def with_texts(result: Result, new: Judged) -> Result:
-    """With texts that it has not seen, placed on the map; no document holds them yet."""
-    model = result.model
-    drawn = np.flatnonzero(model.verdicts["learned"])
-    known = (result.features.take(drawn), model.verdicts[drawn], result.text_positions[drawn])
-    positions = place(new.features, new.verdicts, *known)
-    keys, verdicts = np.append(model.keys, new.keys), np.append(model.verdicts, new.verdicts)
-    return replace(
-        result,
-        model=replace(model, keys=keys, verdicts=verdicts),
-        features=Features.stack([result.features, new.features]),
-        text_positions=np.concatenate([result.text_positions, positions]),
-    )

@@ -50,7 +50,7 @@ def search(result: Result, query: str, most: int = 10, embedding: Array | None =
         raise GistmapError("The query is empty. Give some words to search for.")
     if not isinstance(most, Integral) or most < 1:
         raise GistmapError(f"The number of documents must be at least 1, not {most!r}.")
-    scores = np.where(result.row_of_text >= 0, _scores(result, query, embedding), 0)
+    scores = _scores(result, query, embedding)
     topics = []
     for topic in result.topics:
         own = np.sort(scores[texts_in(result, [topic.id])])[::-1]
@@ -75,7 +75,7 @@ def _scores(result: Result, query: str, embedding: Array | None) -> Array:
     if embedding is None and not reader.can_encode:
         reader = replace(reader, encoder=None)
     asked = reader.features(Distinct.among([query.strip()], embedding))
-    by_words = shared_terms(result.features, asked)[:, 0]
+    by_words = shared_terms(result.features, asked, np.zeros(1, int), 1)[:, 0]
     if asked.unit_vectors is None:
         return by_words
     by_meaning = cosines(result.features, asked.unit_vectors)[:, 0]

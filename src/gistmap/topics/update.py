@@ -10,13 +10,15 @@ from gistmap.errors import GistmapError
 from gistmap.io.documents import Documents
 from gistmap.parallel import HERE
 from gistmap.progress import stage
+from gistmap.topics.affinity import Matches
 from gistmap.topics.arrivals import aligned, unknown_rows
 from gistmap.topics.features import Distinct, Features
 from gistmap.topics.history import recorded
 from gistmap.topics.model import Judged
 from gistmap.topics.novelty import new_subjects
+from gistmap.topics.placing import place
 from gistmap.topics.result import Result
-from gistmap.topics.revise import described, new_topic, reassigned, regrouped, rescored, with_texts
+from gistmap.topics.revise import described, new_topic, reassigned, regrouped, rescored
 from gistmap.topics.trends import check_dates
 
 
@@ -82,10 +84,25 @@ def _with_documents(result: Result, documents: Documents, raw: Distinct) -> Resu
         unseen, first = np.unique(np.concatenate([it.keys for it in batches]), return_index=True)
         verdicts = np.concatenate([it.verdicts for it in batches])[first]
         features = Features.stack([it.features for it in batches]).take(first)
-        result = with_texts(result, Judged(unseen, verdicts, features))
+        result = _with_texts(result, Judged(unseen, verdicts, features))
     of_row = np.append(result.model.places(np.concatenate(keys)), -1)[raw.of_row]
     text_of_row = np.concatenate([result.text_of_row, of_row])
     return replace(result, documents=documents, text_of_row=text_of_row)
+
+
+def _with_texts(result: Result, new: Judged) -> Result:
+    """With texts that it has not seen, placed on the map; no document holds them yet."""
+    model = result.model
+    drawn = np.flatnonzero(model.verdicts["learned"])
+    known = (result.features.take(drawn), model.verdicts[drawn], result.text_positions[drawn])
+    positions = place(new.features, new.verdicts, *known)
+    keys, verdicts = np.append(model.keys, new.keys), np.append(model.verdicts, new.verdicts)
+    return replace(
+        result,
+        model=replace(model, keys=keys, verdicts=verdicts),
+        features=Features.stack([result.features, new.features]),
+        text_positions=np.concatenate([result.text_positions, positions]),
+    )
 
 
 def _with_new_topics(result: Result, before: Result) -> Result:
@@ -98,14 +115,31 @@ def with_subjects(
     result: Result, texts: Array, subjects: Array, parts: Array, new: Array
 ) -> Result:
     """With a topic for each of these texts' subjects, which the other `new` texts may join."""
-    ids = result.next_topic + np.arange(subjects.max() + 1)
+    ids = _ids_for(result, texts, subjects)
     result = regrouped(result, texts, ids[subjects], parts)
     result = reassigned(
         rescored(result, texts, "confidence", "second", "fit"), np.setdiff1d(new, texts)
     )
     parent = max(topic.parent for topic in result.topics) + 1
-    topics = [new_topic(topic, parent + at) for at, topic in enumerate(ids.tolist())]
-    return described(_on_islands(result, ids), topics, afresh=True)
+    waiting = {topic.id: topic for topic in result.topics}
+    topics = [
+        waiting.get(it) or new_topic(it, parent + at)
+        for at, it in enumerate(np.unique(ids).tolist())
+    ]
+    return described(_on_islands(result, np.unique(ids)), topics, afresh=True)
+
+
+def _ids_for(result: Result, texts: Array, subjects: Array) -> Array:
+    """A subject fills the empty seed topic that has been waiting for it, or gets a new id."""
+    ids = np.full(subjects.max() + 1, -1)
+    if empty := [it.id for it in result.topics if not it.size and it.id < len(result.seeds)]:
+        seeds = [result.seeds[topic] for topic in empty]
+        matches = Matches.of(result.model.reader, result.features.take(texts), seeds)
+        for subject, rows in enumerate(members(subjects)):
+            strength = matches.strength(rows, min(len(rows) // 2, 20))
+            ids[subject] = empty[strength.argmax()] if strength.max() > 1 else -1
+    ids[ids < 0] = result.next_topic + np.arange((ids < 0).sum())
+    return ids
 
 
 def _on_islands(result: Result, topics: Array) -> Result:
