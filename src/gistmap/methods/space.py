@@ -67,6 +67,9 @@ class Space:
     def points(self) -> Array:
         """Unit points; the axes of most spread come first."""
         parts = [self.word_weight * self.words, self.meaning]
+        # An encoder knows what a pack would add; there the concepts only link texts.
+        if self.vectors is None and self._concepts is not None:
+            parts.append(0.7 * latent(self._concepts, _AXES // 2, self.seed))
         return np.asarray(unit_rows(principal(np.hstack(parts), _AXES)))
 
     @cached_property
@@ -92,14 +95,18 @@ class Space:
             views.append(
                 _SENSE_WEIGHT * tfidf(repeated(self.corpus.counts @ senses), sublinear=True)
             )
-        if self.wikipedia:
-            from gistmap.knowledge.wikipedia import open_pack
-            from gistmap.views.concepts import concepts
-
-            views.append(
-                _CONCEPT_WEIGHT * unit_rows(concepts(self.corpus, open_pack(self.wikipedia)))
-            )
+        if self._concepts is not None and self.vectors is not None:
+            views.append(_CONCEPT_WEIGHT * self._concepts)
         return views
+
+    @cached_property
+    def _concepts(self) -> Sparse | None:
+        if self.wikipedia is None:
+            return None
+        from gistmap.knowledge.wikipedia import open_pack
+        from gistmap.views.concepts import concepts
+
+        return unit_rows(repeated(concepts(self.corpus, open_pack(self.wikipedia), nominations=0)))
 
 
 def latent(weights: Sparse, axes: int, seed: int) -> Array:
