@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -33,6 +34,7 @@ from gistmap.text.corpus import tokenise
 from gistmap.topics.workers import workers_at
 
 HOME = WORK / "scale"
+LABELLED = ["20ng", "biomedical", "searchsnippets", "stackoverflow"]
 SENTENCE_SOURCES = ["arxiv-big", "20ng", "reuters", "bbc", "agnews", "biomedical", "stackoverflow"]
 
 
@@ -63,13 +65,36 @@ def assign(folder: Path, encoder: str) -> None:
 
 def quality(folder: Path, encoder: str) -> None:
     """The large path, made to start at a third of each corpus, against the exact one."""
-    for name in ("20ng", "biomedical", "searchsnippets", "stackoverflow"):
-        corpus = load(folder, name)
+    for corpus in (load(folder, name) for name in LABELLED):
         _compare(corpus, corpus.k, len(corpus.texts) // 3, encoder, seeds=3)
 
 
+def quality_joined(folder: Path, encoder: str) -> None:
+    """The same at the real limit, on those corpora as one."""
+    every = [load(folder, name) for name in LABELLED]
+    texts = [text for corpus in every for text in corpus.texts]
+    joined = Labelled("joined", texts, [it.name + label for it in every for label in it.labels])
+    _compare(joined, joined.k, GistMap().sample, encoder, seeds=2)
+
+
+def shortcut(folder: Path, encoder: str) -> None:
+    """What skipping the encoder saves and costs, on texts that the model has not seen."""
+    for corpus in (load(folder, name) for name in LABELLED):
+        seen = 2 * len(corpus.texts) // 3
+        fitted = GistMap(corpus.k, encoder=encoder, cache=HOME / "vectors", sample=seen // 2 - 200)
+        model, texts = fitted.fit(corpus.texts[:seen]).model_, corpus.texts[seen:]
+        reader = model.reader
+        terms = reader.terms(reader.tokenise(reader.distinct(texts).texts))
+        skipped = 1 - len(reader.shortcut.vectors(terms)[1]) / terms.shape[0]
+        without, with_it = (
+            adjusted_mutual_info_score(corpus.labels[seen:], each.predict(texts)[0]["topic"])
+            for each in (replace(model, reader=replace(reader, shortcut=None)), model)
+        )
+        print(f"{corpus.name:16} skips {skipped:.0%}: AMI {without:.3f} to {with_it:.3f}")
+
+
 def quality_full(folder: Path, encoder: str) -> None:
-    """The same at the real limit, on all of arxiv-big."""
+    """The large path against the exact one on all of arxiv-big."""
     _compare(load(folder, "arxiv-big"), 40, GistMap().sample, encoder, seeds=1)
 
 
@@ -99,7 +124,7 @@ def exact_neighbours(folder: Path, encoder: str) -> None:
 def workers(folder: Path, encoder: str) -> None:
     """A second Dask worker's gain, against a second independent process's."""
     model, parts = _model_of_sentences(folder, encoder), HOME / "parts"
-    texts = _distinct_sentences(folder)[-48_000:]
+    texts = _distinct_sentences(folder)[-24_000:]
     for part in range(24):
         (parts / f"half={part % 2}").mkdir(parents=True, exist_ok=True)
         table = pa.table({"text": texts[part::24]})
@@ -201,7 +226,8 @@ def _distinct_sentences(folder: Path) -> list[str]:
     return found
 
 
-PARTS = [abstracts, sentences, assign, quality, quality_full, rare, exact_neighbours, workers]
+PARTS = [abstracts, sentences, assign, workers, exact_neighbours]
+PARTS += [quality, quality_joined, quality_full, shortcut, rare]
 
 
 def main() -> None:

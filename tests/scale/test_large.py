@@ -100,3 +100,15 @@ def test_thinning_keeps_a_rare_group_whole():
 def test_a_useless_sample_is_refused(sample):
     with pytest.raises(GistmapError, match="The sample must be"):
         large(200, sample=sample).fit(TEXTS)
+
+
+@pytest.mark.parametrize("encoder", [CountingEncoder(), "none"])
+def test_a_topic_of_a_fifth_of_a_percent_is_found(encoder):
+    texts, classes = make_texts([5000, 4000, 3000, 2970, 30])
+    model = large(encoder=encoder, sample=2500).fit(texts)
+    topic, count = Counter(model.labels_[classes == 4].tolist()).most_common(1)[0]
+    assert count >= 27
+    assert topic >= 0
+    assert (model.labels_ == topic).sum() <= 33
+    assert model.predict(make_texts([0, 0, 0, 0, 5], seed=1)[0]).tolist() == [topic] * 5
+    assert all(topic.name and topic.size for topic in model.topics_)

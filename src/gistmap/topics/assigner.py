@@ -33,7 +33,7 @@ VERDICT = np.dtype(
 _AT_ONCE = 2048
 _DIRECTIONS = 128
 _MISFIT_QUANTILE = 0.01
-_RARE = 0.01  # of the learned texts
+_RARE = 0.03  # of the learned texts
 _SOFTENING = 0.6  # the weights are fitted to the method's labels, which are not the truth
 _MOST_SHARED, _HALF_SHARED = 0.8, 25  # the word shares' part in the chances grows with the length
 
@@ -161,7 +161,7 @@ class Assigner:
         whole = features.vectors[found].astype(np.float64)
         of_two_members = (sizes * row_norms(centroids) ** 2 - 1) / (sizes - 1)
         likeness = (whole * centroids).sum(axis=1) / np.maximum(row_norms(whole), 1)
-        found[found] = likeness > 0.7 * np.maximum(of_two_members, 0.2)
+        found[found] = likeness > 0.7 * np.maximum(of_two_members, 0.3)
         return np.asarray(found)
 
     def _assess(

@@ -17,7 +17,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped]
 import dask
 from distributed import Client, KilledWorker, get_worker
 
@@ -39,7 +39,7 @@ class DaskWorkers(Workers):
     remote = True
 
     def __init__(self, client: Client) -> None:
-        self.client, self.address = client, client.scheduler.address
+        self.client, self.address = client, getattr(client.scheduler, "address", "")
         with self._explained():
             self._wait_for_a_worker(_FIRST_WORKER_SECONDS)
             found = client.run(version, "gistmap", on_error="return")
