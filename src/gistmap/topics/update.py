@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gistmap.arrays import Array, row_norms
+from gistmap.arrays import Array, members, row_norms
 from gistmap.errors import GistmapError
 from gistmap.io.documents import Documents
 from gistmap.parallel import HERE
