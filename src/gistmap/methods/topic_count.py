@@ -27,7 +27,9 @@ def choose_k(job: Job) -> int:
         if are_random:
             return 1
         first, second = map_threads(lambda half: _half_meaning(space, half)[rows], (0, 1))
-        return _agreed([first, second], job.seed)[0]
+        k, agreement = _agreed([first, second], job.seed)
+        # Half of a short text is a word or two, on which the halves agree at any fine cut.
+        return k if agreement > _CLEAR_AGREEMENT else min(k, max(2, round(0.8 * count**0.5)))
     meaning, joined = space.meaning[rows], space.points[rows]
     if not are_random:
         k, agreement = _agreed([space.words[rows], meaning, joined], job.seed)
