@@ -50,7 +50,7 @@ def agreement(lexicon: Lexicon, reader: Reader, words: list[str]):
         return [what, f"{len(same):,}", f"{len(same) - sum(same):,}"]
 
     def lemma(word: str) -> str | None:
-        return lexicon.lemmas[at] if (at := lexicon.lemma(word)) >= 0 else None
+        return lexicon.lemmas[at].replace(" ", "_") if (at := lexicon.lemma(word)) >= 0 else None
 
     def senses(at: int) -> list[int]:
         lemmas = reader.lemmas(lexicon.lemmas[at].replace(" ", "_"), "n")
