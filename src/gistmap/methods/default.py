@@ -1,11 +1,14 @@
 """The default method: an ensemble over views and scales, then a refinement."""
 
 import numpy as np
+from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.arrays import Array, Sparse, one_hot, renumber
+from gistmap.cluster.consensus import consensus
 from gistmap.cluster.graph import smooth, walk
 from gistmap.cluster.kmeans import kmeans
 from gistmap.cluster.refine import Refiner
+from gistmap.cluster.spherical import spherical_kmeans
 from gistmap.cluster.vote import group_average
 from gistmap.methods.recipe import Job, Method
 from gistmap.methods.space import Space
@@ -13,7 +16,8 @@ from gistmap.methods.topic_count import choose_k
 from gistmap.parallel import map_threads
 
 _AXES = 96
-_RUNS_EACH = 2
+_RUNS_EACH, _PLAIN_RUNS = 2, 8
+_SMALL = 1200
 _WORDS_COUNT_FROM = 0.3  # of `Space.word_weight`; below it they get no members of their own
 
 
@@ -35,7 +39,15 @@ def default(job: Job) -> Array:
         return [refiner.refine(kmeans(view, k, seed, starts), rounds=2) for seed in seeds]
 
     members = map_threads(runs_of, enumerate(_members(space, near, mixed)))
-    return refiner.refine(group_average([run for runs in members for run in runs], k), rounds=15)
+    runs = [run for some in members for run in some]
+    if len(job.corpus) > _SMALL:
+        return refiner.refine(group_average(runs, k), rounds=15)
+    # Among few texts, neighbours reach across topics and a group average leaves strays. Runs on
+    # the texts' own words and Fodeh's consensus, which favours even sizes, make up for that.
+    plain = sparse.hstack([2.5 * space.word_weight * space.weights, refiner.points], format="csr")
+    seeds = range(job.seed * _PLAIN_RUNS, (job.seed + 1) * _PLAIN_RUNS)
+    runs += [refiner.refine(spherical_kmeans(plain, k, seed, 2), rounds=2) for seed in seeds]
+    return refiner.refine(renumber(consensus(runs, [1.0] * len(runs), k)), rounds=15)
 
 
 def _members(space: Space, near: Sparse, mixed: Sparse) -> list[tuple[Array, Sparse, int]]:
