@@ -87,8 +87,22 @@ def test_language_codes_as_people_type_them(typed, code):
 
 @pytest.mark.parametrize("typed", ["xx", "", "en+", "../en"])
 def test_unknown_languages_are_refused(typed):
-    with pytest.raises(GistmapError, match="ISO 639-1"):
+    with pytest.raises(GistmapError, match="ISO 639"):
         check_language(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"), [("ltg", "ltg"), ("mi", "mi"), ("deu", "de"), ("ger", "de"), ("nob", "no")]
+)
+def test_any_iso_code_can_be_named(typed, code):
+    assert check_language(typed) == code
+
+
+def test_a_language_without_lists_keeps_its_words_as_written():
+    assert sorted(tokenise(["Latgolys volūdys"], check_language("ltg")).words) == [
+        "latgolys",
+        "volūdys",
+    ]
 
 
 def test_language_names():

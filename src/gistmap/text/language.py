@@ -16,7 +16,14 @@ from gistmap.text.tokens import normalise
 _SAMPLE_SIZE = 300
 _MIXED_FROM = 0.1
 _NAMED_FROM = 0.03
-_ALIASES = {"nb": "no", "iw": "he", "jp": "ja", "cn": "zh", "farsi": "fa", "fil": "tl"}
+_ALIASES = {
+    "nb": "no", "iw": "he", "jp": "ja", "cn": "zh", "farsi": "fa", "fil": "tl", "jap": "ja",
+    "ger": "de", "fre": "fr", "dut": "nl", "chi": "zh", "cze": "cs", "gre": "el", "rum": "ro",
+}  # fmt: skip
+_UNDETECTED = """aa ab ae ak av ay bi bm ce ch co cr cu cv dv ee ff fj gn gv ho hz ia ie
+    ii ik io iu kg ki kj kl kr ks kv kw lg li ln lu mh mi na nd ng nr nv ny
+    oj os pi rm rn sc sd sg sh sm ss su ti tn to ts tw ty ve vo wo za""".split()  # noqa: SIM905
+"""The rest of ISO 639-1: languages that the detector lacks, but a user can name."""
 _ENGLISH_SPELLING = re.compile(
     r"\b(?:th|wh|sh)|(?:ing|[^ i]ed|[lrtcnae]y|ght|th|ow|ew|ous|ment|tion|ness|ss|[cr]k)s?\b|ea|oo"
 )
@@ -54,14 +61,21 @@ def detect(texts: Sequence[str]) -> Languages:
 
 def check_language(code: str) -> str:
     """What a user typed ("DE", "pt-BR", "German", "en,fr") as a code for `language`."""
+    from icu4py.locale import Locale
+
     code_of = {name.lower(): known for known, name in _names().items()} | _ALIASES
     codes = []
     for part in code.lower().replace(",", "+").split("+"):
         typed = part.strip().replace("_", "-").partition("-")[0]
-        codes.append(code_of.get(typed, typed))
-        if codes[-1] not in _names():
+        typed = code_of.get(typed, typed)
+        if re.fullmatch("[a-z]{3}", typed):  # ISO 639-3, which ICU shortens where it can
+            short = Locale(typed).language or typed
+            codes.append(_ALIASES.get(short, short))
+        elif typed in _names() or typed in _UNDETECTED:
+            codes.append(typed)
+        else:
             raise GistmapError(
-                f"Unknown language {part.strip()!r}. Give an ISO 639-1 code such as en, de or zh, "
+                f"Unknown language {part.strip()!r}. Give an ISO 639 code such as en, de or ltg, "
                 "or several as en+de."
             )
     return "+".join(dict.fromkeys(codes))
