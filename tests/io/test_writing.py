@@ -2,7 +2,7 @@ import csv
 import json
 import subprocess
 import sys
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 import openpyxl
@@ -126,3 +126,10 @@ print("pandas" in sys.modules)
     assert (
         subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"False"
     )
+
+
+def test_a_workbook_shows_its_dates_and_texts(tmp_path):
+    table = pa.table({"when": [None, datetime(2025, 1, 2, 9, 5)], "text": ["word " * 200, "a"]})
+    write_table(table, tmp_path / "out.xlsx")
+    columns = openpyxl.load_workbook(tmp_path / "out.xlsx").active.column_dimensions
+    assert len("2025-01-02 09:05:00") < columns["A"].width < columns["B"].width < 80

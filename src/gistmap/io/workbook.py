@@ -17,6 +17,7 @@ CELL_UNITS = 32_767
 """What a cell holds, in UTF-16 code units. A longer text goes on in added columns."""
 _LARGEST_EXACT = 999_999_999_999_999
 _OUR_COLUMNS = 8
+_NARROWEST, _WIDEST, _MEASURED_ROWS = 10, 70, 1_000
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -42,6 +43,8 @@ def write(chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, path: Pat
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
         sheet = _Sheet(book)
+        if (first := next(chunks(), None)) is not None:
+            sheet.widen(header, first, widths)
         sheet.append(header, [1] * len(header))
         for chunk in chunks():
             for values in zip(*map(_values, chunk.columns), strict=True):
@@ -78,6 +81,18 @@ class _Sheet:
         self.moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self.plain = book.add_format()
         self.row = 0
+
+    def widen(self, names: list[str], first: pa.Table, widths: list[int]) -> None:
+        """Fit the columns to the first rows: Excel shows a date that doesn't fit as ####."""
+        at = 0
+        for column, width in zip(first.slice(0, _MEASURED_ROWS).columns, widths, strict=True):
+            if pa.types.is_timestamp(column.type):
+                longest = len("yyyy-mm-dd hh:mm:ss")
+            else:
+                longest = max(len(text or "") for text in ["", *as_text(column).to_pylist()])
+            shown = min(max(longest, len(names[at]), _NARROWEST), _WIDEST)
+            self.sheet.set_column(at, at + width - 1, shown + 2)
+            at += width
 
     def append(self, values: Any, widths: list[int]) -> None:
         column = 0
