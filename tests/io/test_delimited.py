@@ -84,6 +84,14 @@ def test_code_pages(load, text, encoding):
     assert load(saved([["id", "text"], ["1", text]]).encode(encoding)).texts == [text]
 
 
+def test_a_guessed_code_page_is_announced(load, caplog):
+    content = saved([["id", "text"], ["1", "Моя карта не пришла, и я не знаю, где мой перевод"]])
+    load(content.encode())
+    assert "UTF-8" not in caplog.text
+    load(content.encode("cp1251"))
+    assert "read as cp1251" in caplog.text
+
+
 def test_the_first_accent_may_come_late(load, monkeypatch):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 1000)
     rows = [["id", "text"], *([n, "plain words only"] for n in range(300)), [300, "it’s a café"]]

@@ -170,3 +170,12 @@ def test_a_worker_that_dies_costs_one_file():
         with pytest.raises(Unreadable, match="crashed"):
             workers.run(os._exit, 1)
         assert workers.run(len, "next") == 4
+
+
+def test_an_output_folder_is_no_input_but_its_table_is(tmp_path):
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model" / "model.json").write_text("{}")
+    (tmp_path / "documents.csv").write_text("text,topic\nMy parcel is late,0\n")
+    with pytest.raises(GistmapError, match="folder that gistmap wrote"):
+        read(tmp_path)
+    assert read(tmp_path / "documents.csv").texts == ["My parcel is late"]

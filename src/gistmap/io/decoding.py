@@ -8,6 +8,7 @@ from typing import IO
 import chardet
 
 from gistmap.io.limits import DOCUMENT_BYTES, MB, Unreadable, check_size
+from gistmap.progress import log
 
 BLOCK_BYTES = MB
 
@@ -57,6 +58,8 @@ def _recoded(file: IO[bytes]) -> Iterator[bytes]:
         yield block.removeprefix(codecs.BOM_UTF8)
         yield from blocks
         return
+    if not encoding.startswith("utf"):
+        log.warning("This is not valid UTF-8, so it is read as %s. Check its accents.", encoding)
     decoder = codecs.getincrementaldecoder(encoding)()
     yield decoder.decode(block).encode()
     yield from (decoder.decode(block).encode() for block in blocks)

@@ -97,6 +97,11 @@ def resolve(given: str | os.PathLike[str], cleanup: ExitStack) -> Input:
     if typed == "-":
         return Input(STANDARD_INPUT, _spooled(sys.stdin.buffer, STANDARD_INPUT, cleanup))
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises on "~name")
+    if typed and _is_output(path):
+        raise GistmapError(
+            f"{typed} is a folder that gistmap wrote, not documents. "
+            "Name the original files, or one table inside it."
+        )
     if typed and path.exists():
         if not path.is_dir() and not path.is_file():  # A pipe can be read only once.
             with path.open("rb") as pipe:
