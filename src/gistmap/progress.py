@@ -27,7 +27,7 @@ def stage(title: str, total: int | None, unit: str = "texts") -> Iterator[Callab
 
     in_terminal = sys.stderr.isatty()
     if not in_terminal:
-        log.info("%s%s", title, "" if total is None else f" ({total:,} {unit})")
+        log.info("%s%s", title, "" if total in (None, 1) else f" ({total:,} {unit})")
     # A log file gets a line now and then, and only from long stages.
     pause = 0.1 if in_terminal else 15
     with tqdm(
