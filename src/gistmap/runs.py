@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -169,7 +169,10 @@ def write_run(
             save_model(result.model, draft / "model")
             save_store(result, draft / "store")
 
-        tasks = [write_files, lambda: write_report(result, draft / "report.html")]
+        tasks: list[Callable[[], None]] = [
+            write_files,
+            lambda: write_report(result, draft / "report.html"),
+        ]
         list(map_threads(lambda task: task(), tasks))
         written = {name: _digest(draft / name) for name in _files(draft)}
         (draft / _RECEIPT).write_text(json.dumps({"edited": edited, "files": written}), "utf-8")

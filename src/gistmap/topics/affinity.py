@@ -44,7 +44,9 @@ class Matches:
         directions = unit_rows(group_sums(asked.unit_vectors, owners, len(seeds)))
         # Some encoders put even unrelated texts close together.
         some = features.take(slice(200))
-        unrelated = np.clip(np.quantile(cosines(some, some.unit_vectors), 0.1), 0, 0.9)
+        unrelated = np.clip(
+            np.quantile(cosines(some, unit_rows(some.vectors.astype(np.float32))), 0.1), 0, 0.9
+        )
         return Matches(words, (cosines(features, directions) - unrelated) / (1 - unrelated))
 
     def strength(self, rows: Array | slice, best: int) -> Array:
@@ -58,8 +60,8 @@ class Matches:
         """Above or below the average text's, in cosines. `known` gives some texts' seeds."""
         seeds = self.words.shape[1]
         centres = group_sums(points, known, seeds)
-        trust = np.bincount(known + 1, minlength=seeds + 1)[1:]
-        trust = trust / (trust + 2)
+        examples = np.bincount(known + 1, minlength=seeds + 1)[1:]
+        trust = examples / (examples + 2)
         if self.meaning is None:  # the texts that use a seed's words stand in for it
             centres = centres + 2 * unit_rows(self.words.T**2 @ points)
         found = _POINTS_SCALE * points @ unit_rows(centres).T

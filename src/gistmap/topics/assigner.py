@@ -15,7 +15,7 @@ from gistmap.arrays import Array, Sparse, one_hot, row_norms
 from gistmap.cluster import gaussian
 from gistmap.cluster.multinomial import Multinomials
 from gistmap.parallel import map_threads, spans
-from gistmap.topics.familiarity import Familiarity, on_grid
+from gistmap.topics.familiarity import Familiarity, on_grid, variance
 from gistmap.topics.features import Features
 from gistmap.topics.shares import word_shares
 from gistmap.topics.view_weights import fit_weights
@@ -71,10 +71,11 @@ class Assigner:
         parts = (ids, topics[rows][first], np.bincount(own), terms, sums, centroids, projection)
         draft = Assigner(*parts, np.ones(2), Familiarity.of(features.vectors), 0.0)
         some = np.arange(0, len(own), len(own) // 1500 + 1)
-        scores, fits = draft._views(features.take(some), own[some])
+        sample = features.take(some)
+        scores, fits = draft._views(sample, own[some])
         right = draft.topics == draft.topics[own[some], None]
         weights = fit_weights(scores, right, draft._log_prior)
-        return replace(draft, weights=_SOFTENING * weights, floor=_floor(fits))
+        return replace(draft, weights=_SOFTENING * weights, floor=_floor(fits, sample))
 
     @cached_property
     def topic_ids(self) -> Array:
@@ -264,10 +265,13 @@ def _damping(counts: Sparse) -> Array:
     return np.asarray(np.sqrt(np.maximum(counts.sum(axis=1), 1)))
 
 
-def _floor(fits: Array) -> float:
+def _floor(fits: Array, features: Features) -> float:
     """Below all but a few of the learned texts' fits, and well below the usual one."""
     rare, low, usual = np.quantile(fits, [_MISFIT_QUANTILE, 0.16, 0.5]).tolist()
-    return float(max(min(rare, usual - 2.2 * (usual - low), 0.95 * usual), 0))
+    # However uniform the learned texts are, a new one may differ from them a little.
+    vectors = features.unit_vectors
+    highest = usual / 2 if vectors is None else 1 - 0.3 * variance(vectors)
+    return float(max(min(rare, usual - 2.2 * (usual - low), highest), 0))
 
 
 def _put_first(chances: Array, columns: Array, confidence: Array) -> None:

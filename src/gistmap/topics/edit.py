@@ -11,6 +11,7 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.tables import name_key
 from gistmap.methods.table import find_method, run_method
+from gistmap.topics.assigner import unjudged
 from gistmap.topics.describe import as_example
 from gistmap.topics.levels import by_size, subdivide
 from gistmap.topics.lookup import find_rows, find_topic
@@ -83,7 +84,9 @@ def split(result: Result, topic: int | str, k: int = 2) -> Result:
     parts = np.maximum(by_size(parts, result.copies[sample]), 0)
     ids = [chosen.id, *range(result.next_topic, result.next_topic + parts.max())]
     finer = subdivide(job.space.points, parts, settings.seed)
-    result = regrouped(result, sample, np.array(ids)[parts], finer)
+    verdicts = model.verdicts.copy()
+    verdicts[rest] = unjudged(len(rest))
+    result = regrouped(with_verdicts(result, verdicts), sample, np.array(ids)[parts], finer)
     result = reassigned(rescored(result, sample, "confidence", "second"), rest, ids)
     result = rescored(result, _outsiders_near(result, ids), "second")
     new = [new_topic(each, chosen.parent, chosen.parent_name) for each in ids[1:]]

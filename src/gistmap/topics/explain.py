@@ -78,7 +78,7 @@ def _cases(result: Result, text: int) -> tuple[Case, ...]:
     places = [np.where(assigner.topics == topic, scores, -np.inf).argmax() for topic in topics]
     texts, subtopics = result.cleaned(only) * len(topics), assigner.subtopics[places]
     words, senses, concepts = (
-        list(map(tuple, supporting_terms(model, texts, subtopics, kind, _MOST_TERMS)))
+        supporting_terms(model, texts, subtopics, kind, _MOST_TERMS)
         for kind in ("word", "sense", "concept")
     )
     meanings = (by_vector - by_vector.mean())[places].tolist()
@@ -87,8 +87,10 @@ def _cases(result: Result, text: int) -> tuple[Case, ...]:
             topic,
             model.names[topic],
             weights[topic],
-            *terms,
-            meaning if model.reader.encoder else None,
+            tuple(words[at]),
+            tuple(senses[at]),
+            tuple(concepts[at]),
+            meanings[at] if model.reader.encoder else None,
         )
-        for topic, *terms, meaning in zip(topics, words, senses, concepts, meanings, strict=True)
+        for at, topic in enumerate(topics)
     )

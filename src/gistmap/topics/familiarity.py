@@ -27,8 +27,7 @@ class Familiarity:
         if not points.size:
             return Familiarity(np.zeros((0, 0), np.float32), 1.0)
         energies, directions = np.linalg.eigh((points.T @ points).astype(np.float64))
-        variance = max(1 - float(np.square(points.mean(axis=0)).sum()), 0.05)
-        ridge = variance * (1 + 0.3 * len(points) / points.shape[1])
+        ridge = variance(points) * (1 + 0.3 * len(points) / points.shape[1])
         energies = np.maximum(energies, 0)
         span = directions * np.sqrt(energies / (energies + ridge))
         return Familiarity(span.astype(np.float32), ridge)
@@ -44,6 +43,11 @@ class Familiarity:
     @cached_property
     def _exact(self) -> Array:
         return on_grid(self.span)
+
+
+def variance(points: Array) -> float:
+    """Of unit points; never so small that all others would be strange."""
+    return max(1 - float(np.square(points.mean(axis=0)).sum()), 0.05)
 
 
 def on_grid(values: Array) -> Array:

@@ -112,7 +112,7 @@ def described(result: Result, topics: Sequence[Topic], *, afresh: bool = False) 
                 topic,
                 name=description.name if afresh and not topic.named_by_user else topic.name,
                 keywords=description.keywords,
-                examples=examples([corpus.texts[row] for row in rows], points[rows]),
+                examples=examples([corpus.texts[row] for row in rows.tolist()], points[rows]),
                 senses=description.senses,
                 articles=links[label][0],
                 categories=links[label][1],

@@ -6,7 +6,6 @@ from typing import Any
 
 from gistmap.errors import GistmapError
 from gistmap.io.dialect import (
-    NO_SEPARATOR,
     Dialect,
     declared_separator,
     records,
@@ -47,7 +46,7 @@ def read_seed_file(path: Path) -> Any:
     if suffix == "json":
         return read_json(path)
     if TABLES.get(suffix) == "delimited":
-        return _delimited(read_small(path))
+        return _delimited(read_small(path), "," if suffix == "csv" else "\t")
     if suffix in TABLES:
         table = read(path, prefer_text=["name"]).table
         if "name" not in map(field_of, table.column_names):
@@ -61,11 +60,11 @@ def read_seed_file(path: Path) -> Any:
     return [dict(zip(FIELDS, each, strict=False)) for each in parts]
 
 
-def _delimited(text: str) -> list[dict[str, str]]:
+def _delimited(text: str, usual: str) -> list[dict[str, str]]:
     """Without a header, the columns are in the order of `FIELDS`."""
     separator, declaration = declared_separator(text)
     text = text.removeprefix(declaration)
-    dialect = sniff(text, separator) or Dialect(NO_SEPARATOR)
+    dialect = sniff(text, separator) or Dialect(usual)
     rows = [it.cells for it in records(split_lines(text), dialect) if "".join(it.cells).strip()]
     if rows and "name" in map(field_of, rows[0]):
         names = unique_names(rows.pop(0))

@@ -27,11 +27,12 @@ from gistmap.topics.seeds import Seed
 from gistmap.topics.settings import Settings
 
 _PRIOR = 10
+_TELLING = 20  # texts, which show that a subject is there
 _SMOOTHING, _OWN_PART = 5, 0.3
 _NEAR, _FAR = 0.15, 0.3
 """How far below its best texts a seed reaches: further if the seeds seem meant to cover all."""
 _MOST_OF_ALL = 0.45
-_LEAST_PART, _LEAST_PART_AT_HOME = 0.2, 0.05
+_LEAST_PART = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +43,11 @@ class _Claims:
     """The same, along the neighbour graph; far below zero for a seed whose subject is absent."""
     peak: Array
     known: Array
+    present: Array
 
-    def margins(self, reach: float, least_part: float = _LEAST_PART) -> Array:
+    def margins(self, reach: float) -> Array:
         """Above zero where a seed claims a text."""
-        return np.asarray(self.smoothed - np.maximum(least_part * self.peak, self.peak - reach))
+        return np.asarray(self.smoothed - np.maximum(_LEAST_PART * self.peak, self.peak - reach))
 
 
 def steer(
@@ -60,7 +62,8 @@ def steer(
     """Seeds are the labels 0, 1, ..., which may stay unused; other topics follow."""
     claims, count = _claims(reader, job, keys, features, found, seeds), len(seeds)
     others = settings.n_topics - count if settings.n_topics else None
-    covers = (claims.margins(_NEAR).max(axis=1) > 0).mean() > _MOST_OF_ALL
+    enough = claims.present.sum() >= 0.75 * (found.max() + 1)
+    covers = enough or (claims.margins(_NEAR).max(axis=1) > 0).mean() > _MOST_OF_ALL
     reach = _FAR if covers and not others else _NEAR
     margins = claims.margins(reach).max(axis=1)
     clusters = renumber(found + 1)
@@ -107,18 +110,23 @@ def _claims(
     for _ in range(_SMOOTHING):
         smoothed = steps @ smoothed
     smoothed = (1 - _OWN_PART) * smoothed + _OWN_PART * affinity
-    best = int(np.clip(len(keys) // max(len(seeds), found.max() + 1) // 4, 3, 20))
-    present = (matches.strength(slice(None), best) > 1) | np.isin(np.arange(len(seeds)), known)
+    quarter = len(keys) // max(len(seeds), found.max() + 1) // 4
+    best = int(np.clip(quarter, 3, max(len(keys) // 200, _TELLING)))
+    present = (matches.strength(slice(None), min(best, _TELLING)) > 1) | np.isin(
+        np.arange(len(seeds)), known
+    )
     peak = np.sort(smoothed, axis=0)[-best:].mean(axis=0)
-    return _Claims(affinity, smoothed - 100 * ~present, peak, known)
+    return _Claims(affinity, smoothed - 100 * ~present, peak, known, present)
 
 
 def _whole(claims: _Claims, clusters: Array, reach: float) -> Array:
-    """The clusters that seeds claim whole. Less is asked of the cluster that suits a seed best."""
-    at_home = group_sums(claims.margins(reach, _LEAST_PART_AT_HOME), clusters)
-    at_home /= np.bincount(clusters)[:, None]
+    """The clusters that seeds claim whole."""
     whole = np.bincount(clusters, claims.margins(reach).max(axis=1)) > 0
-    whole[at_home.argmax(axis=0)[at_home.max(axis=0) > 0]] = True
+    # A name such as "World" lifts no text much. It still takes the best cluster that prefers it.
+    means = group_sums(claims.smoothed, clusters) / np.bincount(clusters)[:, None]
+    means[means < means.max(axis=1, keepdims=True)] = -np.inf
+    least = claims.peak - reach if reach == _FAR else np.maximum(claims.peak - reach, 0)
+    whole[means.argmax(axis=0)[means.max(axis=0) > least]] = True
     return np.asarray(whole)
 
 

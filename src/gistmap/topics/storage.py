@@ -4,7 +4,7 @@ import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -168,7 +168,7 @@ def _load_history(facts: dict[str, Any], folder: Path) -> History:
         )
         for place, step in zip(places, facts["steps"], strict=True)
     )
-    return History(**facts | {"steps": tuple(steps)})
+    return replace(History(**facts), steps=tuple(steps))
 
 
 def _write_arrow(table: pa.Table, path: Path) -> None:
@@ -219,7 +219,7 @@ def _require(agree: bool) -> None:
 
 
 def _topic_from(facts: dict[str, Any]) -> Topic:
-    nested = {
+    nested: dict[str, Any] = {
         "subtopics": tuple(Subtopic(**_with_tuples(each)) for each in facts["subtopics"]),
         "articles": tuple(Link(**each) for each in facts["articles"]),
         "categories": tuple(Link(**each) for each in facts["categories"]),

@@ -21,6 +21,8 @@ from gistmap.topics.result import Result
 from gistmap.topics.revise import described, new_topic, reassigned, regrouped, rescored
 from gistmap.topics.trends import check_dates
 
+_MOST_JOINING = 8000
+
 
 @dataclass(frozen=True)
 class Update:
@@ -117,9 +119,16 @@ def with_subjects(
     """With a topic for each of these texts' subjects, which the other `new` texts may join."""
     ids = _ids_for(result, texts, subjects)
     result = regrouped(result, texts, ids[subjects], parts)
-    result = reassigned(
-        rescored(result, texts, "confidence", "second", "fit"), np.setdiff1d(new, texts)
-    )
+    for _ in range(2):  # a subject's plainest texts draw the next plainest
+        others = np.setdiff1d(new[:_MOST_JOINING], texts)
+        verdicts = result.model.assigner.judge(result.features.take(others))
+        joining = np.isin(verdicts["topic"], ids)
+        parts = np.append(result.model.verdicts["subtopic"][texts], verdicts["subtopic"][joining])
+        owners = np.append(result.model.verdicts["topic"][texts], verdicts["topic"][joining])
+        texts = np.append(texts, others[joining])
+        result = regrouped(result, texts, owners, parts) if joining.any() else result
+    result = rescored(result, texts, "confidence", "second", "fit")
+    result = reassigned(result, np.setdiff1d(new, texts))
     parent = max(topic.parent for topic in result.topics) + 1
     waiting = {topic.id: topic for topic in result.topics}
     topics = [
@@ -134,9 +143,9 @@ def _ids_for(result: Result, texts: Array, subjects: Array) -> Array:
     ids = np.full(subjects.max() + 1, -1)
     if empty := [it.id for it in result.topics if not it.size and it.id < len(result.seeds)]:
         seeds = [result.seeds[topic] for topic in empty]
-        matches = Matches.of(result.model.reader, result.features.take(texts), seeds)
+        matches = Matches.of(result.model.reader, result.features, seeds)
         for subject, rows in enumerate(members(subjects)):
-            strength = matches.strength(rows, min(len(rows) // 2, 20))
+            strength = matches.strength(texts[rows], min(len(rows) // 2, 20))
             ids[subject] = empty[strength.argmax()] if strength.max() > 1 else -1
     ids[ids < 0] = result.next_topic + np.arange((ids < 0).sum())
     return ids

@@ -1,0 +1,93 @@
+"""Kills, full disks, two commands at once, and damaged runs."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from gistmap import GistMap, GistmapError
+from tests.living.support import corpus, gistmap, rows_of, shown
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
+
+# One start-up serves every kill: each child dies just before its nth change to the file system.
+KILLER = """
+import itertools, os, shutil, signal, sys
+import gistmap.runs, gistmap.topics.changes
+from gistmap.cli import main
+
+run = sys.argv[1]
+for deadline in itertools.count():
+    sys.argv[1:] = ["rename", shutil.copytree(run, f"{run}-{deadline}"), "0", "Renamed"]
+    if not os.fork():
+        changes = itertools.count()
+        def watch(event, arguments):
+            if event in ("os.rename", "os.mkdir", "os.rmdir") and str(arguments[0]).startswith(run):
+                if next(changes) == deadline:
+                    os.kill(os.getpid(), signal.SIGKILL)
+        sys.addaudithook(watch)
+        main()
+    status = os.wait()[1]
+    if not os.WIFSIGNALED(status):
+        sys.exit(os.WEXITSTATUS(status))
+"""
+
+
+@posix
+def test_a_kill_at_any_moment_leaves_the_old_run_or_the_new(tmp_path, command):
+    run = tmp_path / "run"
+    GistMap(4, encoder="none").fit(corpus(10)).save(run)
+    subprocess.run([sys.executable, "-c", KILLER, run], check=True, capture_output=True)
+    old, outcomes = shown(run), []
+    command("rename", run, 0, "Renamed")
+    for folder in tmp_path.glob("run-*"):
+        at_once = shown(folder).items()
+        assert at_once <= old.items() or at_once <= shown(run).items()
+        outcomes.append(GistMap.load(folder).model_.names[0] == "Renamed")
+        assert shown(folder) == (shown(run) if outcomes[-1] else old)
+        command("rename", folder, 1, "Still works")
+    assert min(outcomes.count(True), outcomes.count(False)) > 3
+
+
+@posix
+@pytest.mark.parametrize("room", [1000, 60_000])
+def test_a_full_disk_leaves_the_run_as_it_was(run, room):
+    import resource
+
+    before = shown(run)
+    done = gistmap(
+        "rename", run, 0, "Renamed",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )  # fmt: skip
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert "Cannot write" in done.stderr
+    assert shown(run) == before
+    assert {path.name for path in (run / ".gistmap").iterdir()} <= {"lock"}
+    assert GistMap.load(run).model_.names[0] != "Renamed"
+
+
+def test_commands_at_once_take_turns_and_lose_no_edit(run):
+    with ThreadPoolExecutor() as pool:
+        done = list(pool.map(lambda it: gistmap("rename", run, it, f"Name {it}"), range(3)))
+    assert [each.returncode for each in done] == [0, 0, 0]
+    assert {"Name 0", "Name 1", "Name 2"} <= {row["name"] for row in rows_of(run / "topics.csv")}
+
+
+@pytest.mark.parametrize(
+    "name", ["model/model.json", "model/arrays.npz", "store/arrays.npz", "store/documents.arrow"]
+)
+def test_a_damaged_run_is_named_as_such(run, name):
+    content = (run / name).read_bytes()
+    (run / name).write_bytes(content[: len(content) // 2])
+    with pytest.raises(GistmapError, match="damaged"):
+        GistMap.load(run)
+
+
+def test_a_newer_run_asks_for_an_upgrade(run):
+    path = run / "model" / "model.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2}))
+    with pytest.raises(GistmapError, match="Upgrade"):
+        GistMap.load(run)

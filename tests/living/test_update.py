@@ -1,0 +1,100 @@
+"""Adding documents to fitted topics."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from gistmap import GistMap, GistmapError, read
+from tests.living.support import WordEncoder, about, assert_agrees, corpus
+
+
+def test_a_new_subject_becomes_a_topic_and_earlier_labels_stay(model):
+    before, known = model.document_table(), model.topics_
+    model.partial_fit(corpus(5, seed=1) + about("cooking", 20))
+    assert model.document_table().slice(0, 120) == before
+    assert model.labels_[120:].tolist() == [*np.repeat(model.labels_[:120:30], 5), *[4] * 20]
+    assert {(it.id, it.name) for it in known} < {(it.id, it.name) for it in model.topics_}
+    assert model.update_.new_topics == {4: 20}
+    assert model.update_.grown == dict.fromkeys(range(4), 5)
+    assert set(model.predict(about("cooking", 5, seed=1))) == {4}
+    assert np.isfinite(model.result_.positions).all()
+    assert_agrees(model)
+
+
+def test_a_surge_on_an_old_subject_and_a_few_strays_make_no_topic(model):
+    surge = about("sport", 150, seed=1) + about("cooking", 2)
+    expected = model.predict(surge)
+    model.partial_fit(surge)
+    assert not model.update_.new_topics
+    assert model.labels_[120:].tolist() == expected.tolist()
+    assert expected[-2:].tolist() == [-1, -1]
+
+
+def test_a_dropped_subject_does_not_come_back(model):
+    model.drop(model.labels_[0]).partial_fit(about("sport", 30, seed=1))
+    assert set(model.labels_[120:]) == {-1}
+
+
+def test_the_order_of_the_new_documents_does_not_matter(model):
+    new = corpus(5, seed=1) + about("cooking", 20)
+    forwards = model.partial_fit(new).labels_[120:] >= 4
+    assert (model.undo().partial_fit(new[::-1]).labels_[:119:-1] >= 4).tolist() == forwards.tolist()
+
+
+def table(ids, texts, **more):
+    return pa.table({"id": ids, "text": texts, **more})
+
+
+def added(model, new, **options):
+    update = model.partial_fit(new, **options).update_
+    return update.added, update.skipped
+
+
+def test_known_rows_are_skipped_and_an_old_text_on_a_new_ticket_is_not():
+    texts = corpus(10)
+    model = GistMap(4, encoder="none").fit(table(range(40), texts, state=["open"] * 40))
+    again = table(["0", "1", "40"], [texts[0], texts[1], texts[0]], state=["closed"] * 3)
+    assert added(model, again) == (1, 2)
+    assert model.labels_[40] == model.labels_[0]
+    assert added(model, again) == (0, 3)
+    assert model.undo().document_table()["id"].to_pylist() == list(range(40))
+
+
+def test_ids_that_start_again_hide_no_document_unless_they_are_named():
+    model = GistMap(4, encoder="none").fit(table(range(40), corpus(10)))
+    new = table(range(8), corpus(2, seed=1))
+    assert added(model, new, id="id") == (0, 8)
+    assert added(model, new) == (8, 0)
+    with pytest.raises(GistmapError, match="row:1, row:41"):
+        model.explain(0)
+    assert model.explain("row:41").text == corpus(2, seed=1)[0]
+    with pytest.raises(GistmapError, match="no column 'ticket'"):
+        model.partial_fit(new, id="ticket")
+
+
+def test_without_ids_the_whole_row_counts_as_often_as_it_is_there():
+    texts = corpus(10)
+    model = GistMap(4, encoder="none").fit(pa.table({"Body": texts, "day": ["mon"] * 40}))
+    new = pa.table({"body": [texts[0]] * 3, "Day": ["mon", "mon", "tue"]})
+    assert added(model, new) == (2, 1)
+    assert added(model, about("sport", 1, seed=1)) == (1, 0)
+    assert model.result_.documents.table.column_names == ["Body", "day"]
+
+
+def test_a_folder_read_again_adds_only_its_new_files(tmp_path):
+    for number, text in enumerate(corpus(10)):
+        (tmp_path / f"{number}.txt").write_text(text)
+    model = GistMap(4, encoder="none").fit(read(tmp_path))
+    (tmp_path / "later.txt").write_text(corpus(10)[0])
+    (tmp_path / "blank.txt").write_text("")
+    assert added(model, read(tmp_path)) == (2, 40)
+
+
+def test_own_embeddings_serve_updates_and_their_lack_is_named():
+    texts, new, encode = corpus(), about("cooking", 20), WordEncoder().encode
+    model = GistMap(4).partial_fit(texts, embeddings=encode(texts))
+    with pytest.raises(GistmapError, match="embeddings="):
+        model.partial_fit(new)
+    model.partial_fit([texts[0], *new], embeddings=encode([texts[0], *new])).split(4)
+    assert set(model.labels_[120:]) == {4, 5}
+    assert_agrees(model, encode(texts + new))
