@@ -29,7 +29,7 @@ def test_a_sample_finds_what_the_whole_corpus_does(encoder):
     exact, sampled = (large(5, encoder=encoder, sample=n).fit(TEXTS[:5000]) for n in (5000, 600))
     scores = [adjusted_mutual_info_score(CLASSES[:5000], it.labels_) for it in (exact, sampled)]
     assert scores[1] > max(scores[0] - 0.03, 0.95)
-    assert sampled.model_.verdicts["learned"].sum() <= 600
+    assert sampled.model_.verdicts["learned"].sum() <= 1200
     assert sum(topic.size for topic in sampled.topics_) == (sampled.labels_ >= 0).sum()
 
 

@@ -78,6 +78,10 @@ def complete(
         return learned, keys
     if model.reader.can_encode and raw.embeddings is None:
         learned = _with_shortcut(learned)
+    # The assigner does better for knowing the whole core, though it labelled half of it itself.
+    verdicts = learned.model.verdicts
+    model = _retrained(learned.model, learned.features, verdicts, verdicts["topic"] >= 0)
+    learned = replace(learned, model=model)
     end = pool_size(model.settings)
     with stage("Assigning the other texts", len(raw) - core) as advance:
         learned, keys = _assign(learned, raw.take(slice(core, end)), keys, supplies, advance)
@@ -92,7 +96,10 @@ def _with_rare_topics(learned: Learned, raw: Distinct, keys: Array, supplies: Su
         return learned
     fewest = max(round(_RAREST * settings.sample), _FEWEST)
     subjects, strays = rare_subjects(learned.features, model.verdicts, fewest)
-    model = _having_learned(model, learned.features, strays) if strays.any() else model
+    if strays.any():  # they join their nearest topics, so that their like will fit from now on
+        verdicts, features = model.verdicts.copy(), learned.features
+        verdicts[strays] = model.assigner.judge(features.take(np.flatnonzero(strays)), force=True)
+        model = _retrained(model, features, verdicts, strays)
     texts = np.flatnonzero(subjects >= 0)
     if not len(texts):
         return replace(learned, model=model)
@@ -105,11 +112,10 @@ def _with_rare_topics(learned: Learned, raw: Distinct, keys: Array, supplies: Su
     return replace(learned, model=result.model, positions=result.text_positions)
 
 
-def _having_learned(model: Model, features: Features, misfits: Array) -> Model:
-    """With these misfits in their nearest topics, so that their like will fit from now on."""
-    verdicts = model.verdicts.copy()
-    verdicts[misfits] = model.assigner.judge(features.take(np.flatnonzero(misfits)), force=True)
-    verdicts["learned"] |= misfits
+def _retrained(model: Model, features: Features, verdicts: Array, more: Array) -> Model:
+    """With these verdicts, and an assigner that has learned from `more` of the texts."""
+    verdicts = verdicts.copy()
+    verdicts["learned"] |= more
     subtopics = np.where(verdicts["learned"], verdicts["subtopic"], -1)
     assigner = Assigner.train(features, subtopics, verdicts["topic"])
     return replace(model, assigner=assigner, verdicts=verdicts)
