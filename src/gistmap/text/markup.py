@@ -1,8 +1,9 @@
-"""HTML, character entities, links and e-mail addresses."""
+"""HTML, LaTeX, character entities, links and e-mail addresses."""
 
 import html
 import re
 import string
+import unicodedata
 
 _BLOCK_TAGS = "p|div|br|hr|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|blockquote|pre|html|body|head"
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS})\b[^<>]*>", re.IGNORECASE)
@@ -16,6 +17,19 @@ _BULLETIN_CODE = re.compile(r"\[/?(?:b|i|u|url|img|quote|code|color|size)(?:=[^]
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
 # Some exports lose the ampersand: "it #39;s".
 _BROKEN_ENTITY = re.compile(r" (#\d{2,4};|quot;)")
+
+_ACCENTS = dict(zip("`'^~\"Hvc", "\u0300\u0301\u0302\u0303\u0308\u030b\u030c\u0327", strict=True))
+_ACCENT = re.compile(r"""(\{)?\\([`'^~"]|[Hvc](?=\{))(\{)?([a-zA-Z])(?(3)\})(?(1)\})""")
+# Paths, prices and escaped quotes ("it\'s", "l\'eau") have none of these.
+_SIGN_OF_LATEX = re.compile(
+    r"""\\(?:(?:text[a-z]{0,2}|emph|[dt]?frac|sqrt|begin|cite[pt]?|[`'^~"])\{"""
+    r"""|math(?:bb|cal|rm|bf|frak)\b|"(?<=[a-zA-Z]\\")[aou]|'(?<=[a-z]{2}[^\Wu]\\')[aeo]"""
+    r"|(?<=\$\\)(?<!\w..)[a-zA-Z]+(?![a-zA-Z\\])[^$\n]{0,80}(?<! )\$(?!\w)"
+    r"|(?:[lg]eq?|in|to|times|infty)(?![a-zA-Z])[^$\\\n]{0,9}(?<! )\$(?!\w))"
+)
+_PATH_OR_COMMAND = re.compile(
+    r"((?<!\S)[A-Z]:\\[^\s${}]+)|\\(?:(?:begin|end|cite[pt]?|ref|label)\{[^{}]*\}|[a-zA-Z]+)"
+)
 
 # These start with a fixed string, which `re` finds many times faster than a class.
 _LINK_END = r"[^\s<>\"()\[\]\u2e80-\uffef]*(?<![.,;:!?'])"
@@ -31,7 +45,7 @@ def strip_markup(text: str) -> str:
 
     A text that only mentions a tag ("centre a <div>") or has <brackets> is not HTML, and stays.
     """
-    text = _strip_tags(text)
+    text = _strip_latex(_strip_tags(text))
     if ";" in text:
         if "#" in text or "quot;" in text:
             text = _BROKEN_ENTITY.sub(r"&\1", text)
@@ -67,3 +81,11 @@ def _strip_tags(text: str) -> str:
     if "<" not in text or not _SIGN_OF_HTML.search(text):
         return text
     return _TAG.sub(" ", _BLOCK_TAG.sub("\n", _UNSHOWN.sub(_hide_if_closed, text)))
+
+
+def _strip_latex(text: str) -> str:
+    """With accents on their letters, and without commands. Their arguments stay."""
+    if "\\" not in text or not _SIGN_OF_LATEX.search(text):
+        return text
+    text = _ACCENT.sub(lambda it: unicodedata.normalize("NFC", it[4] + _ACCENTS[it[2]]), text)
+    return _PATH_OR_COMMAND.sub(lambda it: it[1] or " ", text)
