@@ -25,6 +25,15 @@ from gistmap.topics.result import Result
 from gistmap.topics.settings import Settings
 
 CORPORA = ["agnews", "banking77", "bbc", "stackoverflow", "20ng", "tweet"]
+OTHERS = [
+    "gnad-de",
+    "thucnews-zh",
+    "r20200",
+    "searchsnippets",
+    "stackexchange-titles",
+    "biomedical",
+]
+"""Read without BERTopic's names beside them."""
 VERDICTS = Path(__file__).with_name("name-verdicts.tsv")
 PEER_SAMPLE = 20
 
@@ -57,7 +66,7 @@ def naming_seconds(result: Result) -> float:
     corpus = reader.tokenise(reader.distinct(result.documents.texts).texts)
     _ = corpus.stem_counts  # the method has counted these already
     labels, finer = verdicts["topic"].astype(int), renumber(verdicts["subtopic"])
-    parents = np.array([topic.parent for topic in result.topics])
+    parents = np.array([topic.parent for topic in sorted(result.topics, key=lambda it: it.id)])
     vectors = result.features.unit_vectors
     times = []
     for _ in range(3):
@@ -83,14 +92,15 @@ def report(corpus: str, system: str, names: dict[str, str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", default=CORPORA)
+    parser.add_argument("names", nargs="*", default=CORPORA + OTHERS)
     parser.add_argument("-k", type=int, help="the number of topics, if not chosen by gistmap")
     arguments = parser.parse_args()
     for name in arguments.names:
         corpus = load(arguments.folder, name)
         result = fit(read(str(corpus.write(WORK / "texts"))), Settings(n_topics=arguments.k))
         report(name, "gistmap", our_names(corpus, result))
-        report(name, "BERTopic", peer_names(corpus))
+        if name in CORPORA:
+            report(name, "BERTopic", peer_names(corpus))
         print(f"# {name}: named in {naming_seconds(result):.2f} s of CPU time", flush=True)
 
 

@@ -221,3 +221,42 @@ def test_the_users_stop_words_stay_out_of_general_subjects():
     topics = Namer(tokenise(texts, "en", ["sports"])).topics(np.repeat([0, 1], [61, 60]))
     assert topics[0].name != "Sports"
     assert topics[1].name == "Politics"
+
+
+def test_short_messages_are_named_for_what_happened():
+    app = ["The app crashes on my tablet", "It crashes whenever I open the app", "Your app is slow"]
+    app += ["Is the app down?", "Crashes again, this app of yours", "I cannot start the app"]
+    stock = ["It is out of stock", "Is the sofa in stock?", "Out of stock again", "Any more stock?"]
+    assert names(app, stock, fill("Excel"))[:2] == ["App crashes", "Out of stock"]
+
+
+def test_a_topic_of_two_unrelated_subjects_is_named_for_both():
+    subjects = ["sports", "politics"]
+
+    def encode(phrases):
+        return np.array(
+            [[it.startswith(f"{each}:") for each in subjects] + [0, 0.01] for it in phrases]
+        )
+
+    def name(*vectors):
+        rows = np.repeat([*vectors, [0, 0, 1, 0]], [60, 60, 120], axis=0).astype(float)
+        groups = broad(SPORT, 0) + broad(POLITICS, 1), fill("Excel") * 24
+        return names(*groups, vectors=unit_rows(rows), encode=encode)[0].lower()
+
+    assert sorted(name([1, 0, 0, 0], [0, 1, 0, 0]).split(" and ")) == sorted(subjects)
+    assert name([1, 0.5, 0, 0], [1, 0.5, 0, 0]) == "sports"
+
+
+def test_an_amount_does_not_start_a_name():
+    assert names(fill("3 billion francs", "70 billion francs"), fill("Excel"))[0] == "Francs"
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "subject"),
+    [
+        ("de", "Forscher Studie Experiment Entdeckung Labor Universität Befund", "Wissenschaft"),
+        ("zh", "学校 学生 大学 考试 老师 招生 课程", "教育"),
+    ],
+)
+def test_general_subjects_in_other_languages_need_no_encoder(language, words, subject):
+    assert names(broad(words, 0), ["Excel"] * 60, language=language)[0] == subject

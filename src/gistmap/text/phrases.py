@@ -1,4 +1,4 @@
-"""Runs of words that recur in a corpus, and how its texts usually write them."""
+"""Runs of words in a corpus, and how its texts usually write them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -18,6 +18,8 @@ LONGEST = 4
 _TOKENS_IN_ALL = 300_000
 _TOKENS_AT_LEAST = 40
 _USES_READ = 40
+_FEW_TOKENS = 50_000
+"""In fewer, even the right phrase may occur only once."""
 _SENTENCE_ENDS = frozenset('.!?:\n"“„«»([>|')
 
 
@@ -118,7 +120,7 @@ class Openings:
 
 @dataclass(frozen=True, eq=False)
 class Phrases:
-    """Every content word of the openings, and every run of words that they use twice."""
+    """The openings' content words, and their runs of words: in a large corpus, those that recur."""
 
     openings: Openings
     words: Array
@@ -200,12 +202,13 @@ def find_phrases(
     words[:, 0] = np.arange(size)
     uses, extended = openings.uses, np.zeros(size)
     found = [(stream[places], places)]
+    least = 1 if len(stream) < _FEW_TOKENS else 2
     for length in range(2, LONGEST + 1):
         shorter, places = found[-1]
         joins = np.flatnonzero((np.diff(places) == 1) & (np.diff(texts[places]) == 0))
         pairs = shorter[joins] * len(words) + shorter[joins + 1]
         distinct, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-        recurs = counts > 1
+        recurs = counts >= least
         heads, tails = np.divmod(distinct[recurs], len(words))
         longer = words[heads]
         longer[:, length - 1] = words[tails, length - 2]

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from gistmap.arrays import Array, Sparse
-from gistmap.topics.naming.grammar import Grammar
+from gistmap.topics.naming.grammar import STATE, Grammar
 from gistmap.topics.naming.groups import Groups, best_of_each, look_up, rows_of
 
 _EXAMINED = 32
@@ -15,6 +15,8 @@ _REACH = 0.15
 _OWN = 0.13
 _COMMON_WORD = 0.88
 """One common word says less than a name or a phrase."""
+_BARE_WORD = 0.75
+"""Less still of short messages, which tell what happened to the thing."""
 NOUN_PHRASES = ("N", "NN", "AN", "Nu", "HH")
 
 
@@ -52,8 +54,7 @@ def shortlists(
     the texts that do among all those compared.
     """
     phrases, stem_of_word = grammar.phrases, _stem_of_word(grammar)
-    # What one text says cannot name a large group.
-    least = np.minimum(groups.sizes // 6, 2 + groups.sizes // 300)
+    least = np.minimum(groups.sizes // 30, 2 + groups.sizes // 300)
     entries = np.flatnonzero(uses.data >= least[rows_of(uses)])
     rows, numbers, counts = rows_of(uses)[entries], uses.indices[entries], uses.data[entries]
     words = phrases.words[numbers]
@@ -70,9 +71,12 @@ def shortlists(
     usual = np.minimum(share / (reach + 1 / groups.sizes[rows]), 1)
     form = usual ** np.where(words[:, 2] < 0, 0.1, 0.14)
     # A phrase that other groups use as much does not tell this one apart.
-    form *= (counts / (around[entries] + 0.5)) ** _OWN
+    is_bare = (stems >= 0).sum(axis=1) == 1
+    form *= (counts / (around[entries] + 0.5)) ** (_OWN * (1 + 0.5 * is_bare))
     form *= 1 - np.clip(phrases.enclosed[numbers] - 0.5, 0, 0.4)
     rough = match * reach**_REACH
+    # What one text says can name a group only in words that another uses too.
+    rough *= np.round(reach * groups.sizes[rows]) >= np.minimum(groups.sizes[rows] // 6, 2)
     best = best_of_each(rows, rough * form, _EXAMINED)
     best = best[rough[best] > 0]
     examined = words[best].tolist()
@@ -85,7 +89,9 @@ def shortlists(
     columns = (each[best[order]].tolist() for each in (rows, numbers, stems, match, reach, form))
     for shape, row, phrase, own, matched, reached, fit in zip(shapes[order], *columns, strict=True):
         text, content = phrases.plain(phrase), frozenset(own) - {-1}
-        fit *= _COMMON_WORD if len(content) == 1 and text.islower() else 1
+        if len(content) == 1 and text.islower() and shape != STATE:
+            is_vague = not grammar.has_long_texts and grammar.is_common(phrases.words[phrase, 0])
+            fit *= _BARE_WORD if is_vague else _COMMON_WORD
         found[row].append(Candidate(text, matched, reached, fit, content, phrase, shape))
     return [_distinct(each) for each in found]
 
@@ -109,12 +115,23 @@ def pairs(grammar: Grammar, shortlist: list[Candidate]) -> list[Candidate]:
             continue
         overlap = grammar.phrases.overlap(first.phrase, second.phrase)
         if overlap < 0.3:
-            text = grammar.enumerate([first.text, second.text])
-            match, reach = (first.match + second.match) / 2**0.5, min(first.reach + second.reach, 1)
-            form = 0.82 * (1 - overlap) * min(first.form, second.form)
-            stems = first.stems | second.stems
-            found.append(Candidate(text, match, reach, form, stems, parts=(first, second)))
-    return sorted(found, key=lambda it: -it.score)[:2]
+            length = len(first.stems) + len(second.stems)
+            found.append(both(grammar, first, second, 0.82 * (1 - overlap) * 0.96 ** (length - 2)))
+    wide = [it for it in found if grammar.has_long_texts or it.reach >= 0.4]
+    return sorted(wide, key=lambda it: -it.score)[:2]
+
+
+def both(grammar: Grammar, first: Candidate, second: Candidate, form: float = 1) -> Candidate:
+    """Two names as one, as if they had nothing in common."""
+    return Candidate(
+        grammar.enumerate([first.text, second.text]),
+        match=(first.match + second.match) / 2**0.5,
+        reach=min(first.reach + second.reach, 1),
+        form=form * min(first.form, second.form),
+        stems=first.stems | second.stems,
+        parts=(first, second),
+        closeness=(first.closeness + second.closeness) / 2**0.5,
+    )
 
 
 def _stem_of_word(grammar: Grammar) -> Array:

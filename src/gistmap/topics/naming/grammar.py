@@ -24,6 +24,8 @@ from gistmap.topics.naming.word_classes import (
 
 OTHER = "O"
 """Outside English, a word that is not known to be a noun."""
+STATE = "upN"
+"""The shape of "out of stock", which says what happened although it has one content word."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,9 @@ _SHAPES = (
     (_NOUN_PHRASE, 1.0),
     (f"{_NOUN_PHRASE}[pc]{_NOUN_PHRASE}", 0.92),
     (f"(?:{_NOUN_PHRASE}|A)x[DG]u?", 1.0),
-    (f"{_NOUN_PHRASE}[DG]", 0.88),
+    (f"{_NOUN_PHRASE}[DG]", 0.92),
+    (STATE, 1.0),
+    ("DD", 0.8),  # "arrived broken"
     (f"V{_NOUN_PHRASE}", 0.85),
     (f"[VGD]p{_NOUN_PHRASE}|[GV]{_NOUN_PHRASE}p{_NOUN_PHRASE}", 0.7),
     ("[AV]+N*G", 0.85),
@@ -134,6 +138,7 @@ class Grammar:
         """Which content words are one Chinese character; false at -1."""
         self.has_long_texts = len(corpus.tokens) > 30 * len(corpus)
         self.tag = cache(self._tag)
+        self.is_common = cache(self._is_common)
 
     def shape(self, words: list[int]) -> str:
         """The classes of a phrase's words."""
@@ -142,6 +147,8 @@ class Grammar:
     def fit(self, words: list[int], shape: str) -> float:
         """How well a phrase of that shape reads as a name in this corpus, from 0 to 1."""
         fit = fitness(shape)
+        if self.phrases.openings.vocabulary[words[0]].isdigit() or self._as_unit[words[0]] > 0.5:
+            fit *= 0.3  # mostly an amount: "400 refugees", "billion francs"
         if self.language != "en" or len(shape) == 1 or not fit:
             return fit
         if self.has_long_texts and not re.fullmatch("[ANHsupc]+", shape):
@@ -154,6 +161,11 @@ class Grammar:
             if is_title and usual(words[place]).istitle():
                 return 0.75 * fit  # "coach Robinson"
         return fit
+
+    def _is_common(self, word: int) -> bool:
+        """False if a third of a word's uses have a capital, as people often leave one out."""
+        openings = self.phrases.openings
+        return openings.elect(word, openings.votes(word), capitals=2) == openings.vocabulary[word]
 
     def enumerate(self, names: Sequence[str]) -> str:
         """Several names as one: "A, B and C"."""
@@ -215,8 +227,7 @@ class Grammar:
         if listed == NOUN:
             return GERUND if plain.endswith("ing") and self._as_verb[word] > 0.4 else NOUN
         # A capital makes a name, except of an adjective that leans on the next word: "Greek".
-        has_capital = openings.elect(word, openings.votes(word), capitals=2) != plain
-        if has_capital and (listed != ADJECTIVE or self._closing[word] > 0.35):
+        if not self.is_common(word) and (listed != ADJECTIVE or self._closing[word] > 0.35):
             return NOUN
         if listed not in (VERB, EITHER):
             return listed

@@ -48,6 +48,8 @@ class Keywords:
         self._keyword = cache(self._make_keyword)
         corpus = grammar.phrases.openings.corpus
         self._words_of_stem = one_hot(corpus.stem_of_word, len(corpus.stems)).T.tocsr()
+        # One Chinese character is more often part of a word than a word.
+        self._worth_of_stem = np.where(self._words_of_stem @ grammar.is_character[:-1], 0.3, 1)
 
     def of(self, groups: Groups, uses: Sparse) -> list[list[Keyword]]:
         """Best first. `uses` counts each group's texts that hold each phrase."""
@@ -114,7 +116,8 @@ class Keywords:
         """(group, word) for each group's top stems, in the form that it uses most."""
         weights = groups.weights
         rows, heavy = rows_of(weights), np.flatnonzero(weights.data > 0.02)
-        best = heavy[best_of_each(rows[heavy], weights.data[heavy], _EXAMINED)]
+        worth = weights.data[heavy] * self._worth_of_stem[weights.indices[heavy]]
+        best = heavy[best_of_each(rows[heavy], worth, _EXAMINED)]
         forms = self._words_of_stem[weights.indices[best]]
         entries = rows_of(forms)
         anywhere = self._grammar.phrases.openings.uses[forms.indices]

@@ -11,7 +11,7 @@ import numpy as np
 from gistmap.arrays import Array, group_sums, members
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.text.corpus import Corpus, tokenise
-from gistmap.topics.naming.candidates import Candidate, pairs, shortlists
+from gistmap.topics.naming.candidates import Candidate, both, pairs, shortlists
 from gistmap.topics.naming.grammar import Grammar
 from gistmap.topics.naming.groups import Groups, contrast, family_totals, unite
 from gistmap.topics.naming.keywords import Keyword, Keywords, foreign_language
@@ -28,6 +28,7 @@ Options = list[list[Candidate]]
 _BROAD_BELOW = 0.5
 """A group whose best phrase matches less than this may be better named by a subject."""
 _PHRASES_ENCODED = 300
+_PAIRED = 4
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,7 @@ class Namer:
         return widened
 
     def _judged(self, groups: Groups, options: Options) -> Options:
-        """With the leading options' closeness to their group's texts added."""
+        """With the leaders' closeness to their group's texts, and two subjects that share it."""
         if self._meaning is None or not options:
             return options
         # A larger corpus takes longer anyway, and can afford to encode more.
@@ -150,9 +151,12 @@ class Namer:
         self._meaning.learn(it for leaders in leading for it in leaders)
         directions = self._meaning.directions(groups, centring=0.8)
         judged = []
-        for direction, found, leaders in zip(directions, options, leading, strict=True):
-            near = self._meaning.closeness(leaders, direction[None])[:, 0].tolist()
+        for row, (found, leaders) in enumerate(zip(options, leading, strict=True)):
+            near = self._meaning.closeness(leaders, directions[row, None])[:, 0].tolist()
             scored = [replace(it, closeness=each) for it, each in zip(leaders, near, strict=True)]
+            subjects = [it for it in _ranked(scored) if it.gloss and " and " not in it.text]
+            if two := self._meaning.halves(subjects[:_PAIRED], groups.labels, row):
+                scored.append(both(self._grammar, two[0], two[1]))
             judged.append(_ranked(scored) + [it for it in found if it not in leaders])
         return judged
 

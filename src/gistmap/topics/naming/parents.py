@@ -16,6 +16,8 @@ from gistmap.topics.naming.subjects import Subjects
 
 _COST_OF_PARTS = (1.0, 0.85, 0.7)
 _COST_OF_WORD = 0.96
+_FIT_TO_SIBLING = 0.8
+"""A child's name says less of its siblings than the words that they share suggest."""
 _MOST_WORDS = 6
 _COMBINED = 8
 _GOOD_MATCH, _GOOD_CLOSENESS = 0.2, 0.25
@@ -76,6 +78,7 @@ def cover(
     found = []
     for family, strength in zip(families, evidence, strict=True):
         fits = np.tanh(np.maximum(strength, 0))
+        fits[: len(family.children)] *= _FIT_TO_SIBLING
         np.fill_diagonal(fits, 1)
         importance = np.sqrt(topics.sizes[family.children] + 1)
         found.append(_best_covers(grammar, family.parts, fits * importance / importance.sum()))
@@ -88,13 +91,14 @@ def _best_covers(grammar: Grammar, parts: list[Candidate], gains: Array) -> list
     order = np.argsort(-gains.sum(axis=1), kind="stable").tolist()
     joinable = [it for it in order if not grammar.has_link(parts[it].text)][:_COMBINED]
     choices = [(it,) for it in order] + [*combinations(joinable, 2), *combinations(joinable, 3)]
-    lengths = [len(part.text.split()) for part in parts]
+    # A subject has no stems, and "computers" must not stand beside "computer graphics".
+    split = [[word.removesuffix("s") for word in part.text.lower().split()] for part in parts]
     padded = [(*choice, *choice, *choice)[:3] for choice in choices]
     scored = []
     for choice, gain in zip(choices, gains[np.array(padded)].max(axis=1).sum(axis=1), strict=True):
-        words = sum(lengths[it] for it in choice)
-        stems = [stem for it in choice for stem in parts[it].stems]
-        if len(choice) == 1 or (words <= _MOST_WORDS and len(stems) == len(set(stems))):
+        words = sum(len(split[it]) for it in choice)
+        marks = [mark for it in choice for mark in (*parts[it].stems, *split[it])]
+        if len(choice) == 1 or (words <= _MOST_WORDS and len(marks) == len(set(marks))):
             cost = _COST_OF_PARTS[len(choice) - 1] * _COST_OF_WORD ** (words - len(choice))
             scored.append((cost * float(gain), choice))
     return [

@@ -41,7 +41,7 @@ class Speller:
         small = name[:1].lower() + name[1:]
         if small in listed(self._openings.corpus.language):
             return small
-        is_common = word is not None and self._openings.usual(word).islower()
+        is_common = word is not None and self._grammar.is_common(word)
         return self.with_capitals(small) if is_common and first.istitle() else name
 
     def with_capitals(self, text: str) -> str:

@@ -12,7 +12,7 @@ from gistmap.text.language import stop_words
 from gistmap.topics.naming.candidates import Candidate
 from gistmap.topics.naming.grammar import Grammar
 
-_OFFERED = 3
+_OFFERED = 4
 _HEAD_START = 0.15
 """Stands in for cue words in a language whose list has none."""
 
