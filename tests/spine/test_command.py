@@ -151,3 +151,9 @@ def test_heavy_libraries_stay_unloaded(words, unwanted, example, tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & unwanted
+
+
+def test_an_output_named_like_a_table_is_explained(gistmap, example, tmp_path):
+    done = gistmap("cluster", example, "-o", "labels.xlsx", fails=True)
+    assert "-o labels --format xlsx" in done.stderr
+    assert not list(tmp_path.iterdir())

@@ -107,6 +107,7 @@ def cluster(
     seeds, namer = as_seeds(seed_topics), LanguageModel.at(name_with, name_model)
     out = out or _default_folder(inputs[0])
     _check_apart(inputs, out)
+    _check_folder_name(out)
     with workers_at(scheduler) as workers:
         supplies = Supplies(cache=cache, seeds=seeds, namer=namer, workers=workers)
         result = cluster_into(out, inputs, reading, settings, supplies, overwrite=overwrite)
@@ -124,6 +125,16 @@ def _default_folder(first: str) -> Path:
     path = Path(re.split(r"[*?]", first)[0] or ".").resolve()
     name = path.name if path.is_dir() else re.sub(r"(\.[A-Za-z]\w{0,6}){1,2}$", "", path.name)
     return Path(f"{'stdin' if first == '-' else name or 'texts'}-topics")
+
+
+def _check_folder_name(out: Path) -> None:
+    suffix = out.suffix.lower()
+    if suffix in (".csv", ".xlsx", ".parquet", ".jsonl", ".html") and not out.is_dir():
+        wanted = "" if suffix == ".html" else f" --format {suffix[1:]}"
+        raise GistmapError(
+            "-o names a folder, for the tables and the report. "
+            f"Try -o {out.with_suffix('')}{wanted}"
+        )
 
 
 def _check_apart(inputs: tuple[str, ...], out: Path) -> None:
