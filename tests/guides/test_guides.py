@@ -132,7 +132,7 @@ def test_support(tmp_path):
     assert tickets[0]["Created"] == datetime(2025, 1, 2, 9, 5)
     names = {row["name"] for row in sheet_rows(tmp_path / "tickets-topics" / "topics.xlsx")}
     changes = json.loads((tmp_path / "changes.json").read_text("utf-8"))["changes"]
-    assert {"Damaged items", *(change["name"] for change in changes)} <= names
+    assert {"Broken in transit", *(change["name"] for change in changes)} <= names
     assert len(sheet_rows(tmp_path / "next-week-labelled.xlsx")) == 45
 
 
