@@ -9,7 +9,7 @@ import pytest
 from gistmap import GistMap, GistmapError
 from gistmap.topics import prepare, reader
 from gistmap.topics.history import DEPTH
-from tests.living.support import EXAMPLES, WordEncoder, corpus, gistmap, rows_of, shown
+from tests.living.support import EXAMPLES, WordEncoder, about, corpus, gistmap, rows_of, shown
 
 MESSAGES, NEXT_WEEK = EXAMPLES / "customer-messages.csv", EXAMPLES / "next-week.csv"
 
@@ -56,6 +56,14 @@ def test_the_id_given_to_cluster_serves_later_updates(command, tmp_path):
     command("cluster", MESSAGES, "-o", tmp_path / "run", "--encoder", "none", "--id", "id")
     (tmp_path / "more.csv").write_text("id,message\n1001,reworded since\n2000,reworded since\n")
     assert "Skipped 1 document" in command("update", tmp_path / "run", tmp_path / "more.csv")
+
+
+def test_an_update_cuts_documents_as_the_run_did(command, tmp_path):
+    source, run = tmp_path / "book.md", tmp_path / "run"
+    source.write_text("\n\n".join(about("sport", 20, length=40)))
+    command("cluster", source, "-o", run, "--encoder", "none", "--split", "paragraph")
+    source.write_text("\n\n".join(about("sport", 22, length=40)))
+    assert "Added 2 documents.\nSkipped 20" in command("update", run, source)
 
 
 def test_explain_and_search_change_nothing(run, command):

@@ -102,7 +102,7 @@ def cluster(
     from gistmap.topics.workers import workers_at
 
     reading = {name: chosen.pop(name) for name in ("text", "id", "sheet", "split")}
-    chosen["id_column"] = reading["id"]
+    chosen |= {"id_column": reading["id"], "split": reading["split"]}
     settings = checked(Settings(params=_pairs(params), stop_words=_words(stop_words), **chosen))
     seeds, namer = as_seeds(seed_topics), LanguageModel.at(name_with, name_model)
     out = out or _default_folder(inputs[0])

@@ -130,8 +130,8 @@ def update(
 
     def add(result: "Result") -> "Result":
         nonlocal offered
-        columns = result.model.text_columns
-        new = read(*inputs, text=text, id=id, sheet=sheet, split=split, prefer_text=columns)
+        columns, parts = result.model.text_columns, split or result.settings.split
+        new = read(*inputs, text=text, id=id, sheet=sheet, split=parts, prefer_text=columns)
         check_writable(new.table, result.settings.format)
         offered = len(new)
         return update(result, new, id_column=id)

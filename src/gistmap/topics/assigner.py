@@ -32,7 +32,7 @@ VERDICT = np.dtype(
 )
 _AT_ONCE = 2048
 _DIRECTIONS = 128
-_MISFIT_QUANTILE = 0.01
+_MISFIT_QUANTILE = 0.005
 _RARE = 0.03  # of the learned texts
 _SOFTENING = 0.6  # the weights are fitted to the method's labels, which are not the truth
 _MOST_SHARED, _HALF_SHARED = 0.8, 25  # the word shares' part in the chances grows with the length

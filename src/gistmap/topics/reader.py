@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 CUSTOM = "custom"
 _LETTER = re.compile(r"[^\W\d_]")
-_SENSE_WEIGHT, _CONCEPT_WEIGHT = 0.3, 0.3
+_SENSE_WEIGHT, _CONCEPT_WEIGHT = 0.1, 0.3
 _loading, _one_at_a_time = Lock(), Lock()
 
 

@@ -20,6 +20,8 @@ class Settings:
     wikipedia: str | None = None
     id_column: str | None = None
     """If the user named one: it alone then tells whether a document is new."""
+    split: str | None = None
+    """The parts that the documents were cut into, and that an update cuts new ones into."""
     date: str | None = None
     """The column that dates the documents."""
     date_order: str | None = None
