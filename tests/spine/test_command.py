@@ -157,3 +157,11 @@ def test_an_output_named_like_a_table_is_explained(gistmap, example, tmp_path):
     done = gistmap("cluster", example, "-o", "labels.xlsx", fails=True)
     assert "-o labels --format xlsx" in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_english_as_the_second_language_is_named_too(gistmap, rows_of, tmp_path):
+    texts = [f"{thing} sold out" for thing in ("Jacke", "Hose", "Mantel", "Schuhe")]
+    texts += [f"Konto {state}, top up failed" for state in ("leer", "gesperrt", "neu", "alt")]
+    (tmp_path / "t.txt").write_text("\n".join(texts))
+    gistmap("cluster", "t.txt", "-k", 2, "--language", "de+en", *QUICK)
+    assert all(row["name"] for row in rows_of(tmp_path / "t-topics" / "topics.csv"))

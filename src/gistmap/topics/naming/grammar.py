@@ -122,7 +122,8 @@ class Grammar:
             word for word in openings.function_words if re.fullmatch(r"[b-hj-ru-z]|\d{1,4}", word)
         )
         self._links = dict.fromkeys(signs, "s") | self._links
-        self.phrases: Phrases = find_phrases(openings, self._links, _PARTICLES.split(), omitted)
+        particles = [word for word, tag in self._links.items() if tag == "u"]
+        self.phrases: Phrases = find_phrases(openings, self._links, particles, omitted)
         share, after, before = openings.share, openings.after, openings.before
         closing = before(set(openings.function_words) - {"-"})
         self._as_noun = share(after(listed.determiners.split()))
