@@ -7,6 +7,7 @@ import numpy as np
 
 from gistmap.arrays import Array, Sparse, group_sums, kernel
 
+Entries = tuple[Array, Array, Array]
 _PRIOR_SHARE = 0.3  # of an average cluster's mass, borrowed from all clusters together
 
 
@@ -39,9 +40,8 @@ class Multinomials:
         """The part of `scores` that comes from features the cluster has seen; never negative."""
         _, _, borrowed, gains = self._parts
         total = np.zeros((counts.shape[0], self.sums.shape[1]), np.float32)
-        model = (self.sums.indptr, self.sums.indices, self.sums.data, gains, borrowed)
-        rows = (counts.indptr, counts.indices, counts.data)
-        _add_evidence(*_plain(rows), own.astype(np.int64), *_plain(model), total)
+        rows = _plain(counts)
+        _add_evidence(rows, own.astype(np.int64), _plain(self.sums), gains, borrowed, total)
         return total
 
     def advantage(self, features: Array, clusters: Array) -> Array:
@@ -61,30 +61,22 @@ class Multinomials:
         background = np.sqrt(totals) + 1e-6
         borrowed = (prior * background / background.sum()).astype(np.float32)
         gains = np.log1p(self.sums.data / np.repeat(borrowed, np.diff(self.sums.indptr)))
+        gains = gains.astype(np.float32, copy=False)
         return prior, masses, borrowed, gains
 
 
-def _plain(arrays: tuple[Array, ...]) -> list[Array]:
-    """One set of types, so that the kernel is compiled once."""
-    return [
-        each.astype(np.int32 if each.dtype.kind == "i" else np.float32, copy=False)
-        for each in arrays
-    ]
+def _plain(matrix: Sparse) -> Entries:
+    """In one set of types, so that the kernel is compiled once."""
+    ends, columns = (each.astype(np.int32, copy=False) for each in (matrix.indptr, matrix.indices))
+    return ends, columns, matrix.data.astype(np.float32, copy=False)
 
 
 @kernel
 def _add_evidence(
-    ends: Array,
-    features: Array,
-    weights: Array,
-    own: Array,
-    cluster_ends: Array,
-    clusters: Array,
-    sums: Array,
-    gains: Array,
-    borrowed: Array,
-    total: Array,
+    rows: Entries, own: Array, model: Entries, gains: Array, borrowed: Array, total: Array
 ) -> None:
+    ends, features, weights = rows
+    cluster_ends, clusters, sums = model
     for row in range(len(own)):
         for entry in range(ends[row], ends[row + 1]):
             feature, weight = features[entry], weights[entry]

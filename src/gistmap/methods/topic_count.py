@@ -64,7 +64,7 @@ def _words_are_random(space: Space, rows: Array) -> bool:
     halves = [unit_rows(weights[:, common[half::2]]).toarray() for half in (0, 1)]
     both = halves[0].any(axis=1) & halves[1].any(axis=1)
     if both.sum() < _TESTABLE // 2:
-        return space.counts.nnz < 0.05 * lengths.sum()  # real texts share some words
+        return bool(space.counts.nnz < 0.05 * lengths.sum())  # real texts share some words
     first, second = (half[both] - half[both].mean(axis=0) for half in halves)
     random = np.random.default_rng(0)
     orders = [np.arange(len(first)), *(random.permutation(len(first)) for _ in range(2))]
