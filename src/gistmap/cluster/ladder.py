@@ -15,11 +15,13 @@ _FEW = 10  # up to here every number is tried, from several starts
 _NEAR_PERFECT = 0.97
 
 
-def agreed_k(first: Array, second: Array, joined: Array | None, seed: int) -> tuple[int, float]:
+def agreed_k(
+    first: Array, second: Array, joined: Array | None, seed: int, caution: float = 1
+) -> tuple[int, float]:
     """The number of clusters, and how far the two views agree there, from 0 (chance) to 1.
 
     `joined` holds both views. Without it they are taken for two halves of one sparse view,
-    whose clusters are stable at any number.
+    whose clusters are stable at any number. `caution` scales the penalty on many clusters.
     """
     ladder = _LADDER[_LADDER <= max(len(first) // _ROWS_EACH, min(len(first) // 3, 6), 2)]
     views = [view for view in (first, second, joined) if view is not None for _ in range(2)]
@@ -34,7 +36,7 @@ def agreed_k(first: Array, second: Array, joined: Array | None, seed: int) -> tu
     beside = np.pad(merit, 1, mode="edge")
     merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
     # Any two views agree on the broadest cut, and near-copies make them agree on very fine ones.
-    merit += np.log(1 - 1.4 / ladder) - slope * np.log(ladder)
+    merit += np.log(1 - 1.4 / ladder) - caution * slope * np.log(ladder)
     # Among rungs that are nearly as good, take the middle: it varies less with the seed.
     near = np.abs(np.log(ladder / ladder[merit.argmax()])) < np.log(2.1)
     weights = near * np.exp((merit - merit.max()) / 0.02)

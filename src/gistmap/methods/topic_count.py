@@ -12,6 +12,7 @@ from gistmap.parallel import map_threads
 from gistmap.views.words import document_frequency
 
 _SAMPLE, _AXES = 5000, 48
+_MUCH_TEXT = 400_000  # distinct words, summed over the texts
 _TOO_FEW, _TESTABLE = 4, 50
 _NO_AGREEMENT, _CLEAR_AGREEMENT = 0.03, 0.55
 
@@ -27,16 +28,16 @@ def choose_k(job: Job) -> int:
         if are_random:
             return 1
         first, second = map_threads(lambda half: _half_meaning(space, half)[rows], (0, 1))
-        k, agreement = _agreed([first, second], job.seed)
+        k, agreement = _agreed([first, second], space)
         # Half of a short text is a word or two, on which the halves agree at any fine cut.
         return k if agreement > _CLEAR_AGREEMENT else min(k, max(2, round(0.8 * count**0.5)))
     meaning, joined = space.meaning[rows], space.points[rows]
     if not are_random:
-        k, agreement = _agreed([space.words[rows], meaning, joined], job.seed)
+        k, agreement = _agreed([space.words[rows], meaning, joined], space)
         if agreement > _NO_AGREEMENT:
             return k
     # The words say nothing, as in one-word answers, so two halves of the vectors must agree.
-    k, agreement = _agreed([meaning[:, ::2], meaning[:, 1::2], joined], job.seed)
+    k, agreement = _agreed([meaning[:, ::2], meaning[:, 1::2], joined], space)
     return 1 if are_random and agreement < _CLEAR_AGREEMENT else k
 
 
@@ -45,13 +46,15 @@ def _half_meaning(space: Space, half: int) -> Array:
     return company(weights, latent(weights, _AXES, space.seed))
 
 
-def _agreed(views: list[Array], seed: int) -> tuple[int, float]:
+def _agreed(views: list[Array], space: Space) -> tuple[int, float]:
     def smoothed(view: Array) -> Array:
         points = unit_rows(principal(view, 100))
         return smooth(points[:, :_AXES], walk(neighbour_graph(points)), 3)
 
     first, second, *joined = map_threads(smoothed, views)
-    return agreed_k(first, second, joined[0] if joined else None, seed)
+    # A great deal of text bears more topics, and its reader wants more than a handful.
+    caution = float(np.clip(_MUCH_TEXT / max(space.counts.nnz, 1), 0.3, 1))
+    return agreed_k(first, second, joined[0] if joined else None, space.seed, caution)
 
 
 def _words_are_random(space: Space, rows: Array) -> bool:

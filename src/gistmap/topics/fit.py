@@ -105,9 +105,9 @@ def _check_enough(documents: Documents, distinct: int, k: int) -> None:
         cure = (
             f"The first is unreadable: {unreadable}."
             if unreadable
-            else "Name the column with --text."
+            else "Check that this is the right input and text column."
         )
-        raise GistmapError(f"None of the {len(documents):,} documents holds any words. {cure}")
+        raise GistmapError(f"No document of {documents.source} holds any words. {cure}")
     if k > distinct:
         raise GistmapError(
             f"Cannot make {k:,} topics from {distinct:,} different texts. "

@@ -153,7 +153,7 @@ def _encoder(
 
 def _reading(texts: Sequence[str]) -> tuple[int, bool]:
     """The word view reads whole texts, so the encoder needs only openings: longer ones when few."""
-    if len(texts) > 2000 and np.median([len(text.split(None, 40)) for text in texts[:500]]) > 24:
+    if len(texts) > 3000 and np.median([len(text.split(None, 40)) for text in texts[:500]]) > 24:
         return 28, True
     return int(np.clip(100_000 // len(texts) // 16 * 16, 48, 128)), False
 
