@@ -200,7 +200,7 @@ class Namer:
 def _leading(options: list[Candidate], most: int) -> list[Candidate]:
     """Those that the encoder could still lift to the top."""
     phrases = [it for it in options if not it.gloss]
-    close = [it for it in phrases if it.score > 0.55 * phrases[0].score]
+    close = [it for it in phrases if it.score > 0.65 * phrases[0].score]
     return close[:most] + [it for it in options if it.gloss]
 
 
