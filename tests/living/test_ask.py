@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from gistmap import GistMap, GistmapError, read
+from gistmap.evaluation.unlabelled import coherence
+from gistmap.text.corpus import tokenise
 from gistmap.topics.familiarity import Familiarity
 from gistmap.topics.features import as_int8
 from tests.living.support import EXAMPLES, WORDS, WordEncoder, about, corpus
@@ -83,3 +85,9 @@ def test_search_needs_no_shared_word_where_there_are_vectors():
     assert not model.search("music").documents
     found = model.search("music", embedding=encode(["music"])[0])
     assert [hit.row >= 90 for hit in found.documents] == [True] * 10
+
+
+def test_coherence_is_a_number_on_held_out_texts_with_unseen_words(model):
+    held_out = [f"{text} novelty{'x' * row}" for row, text in enumerate(corpus(10, seed=1))]
+    counts = tokenise([*held_out, "wholly unheard"]).stem_counts
+    assert 0 < coherence(counts, model.predict([*held_out, "wholly unheard"])) <= 1

@@ -119,14 +119,16 @@ def with_subjects(
     """With a topic for each of these texts' subjects, which the other `new` texts may join."""
     ids = _ids_for(result, texts, subjects)
     result = regrouped(result, texts, ids[subjects], parts)
-    for _ in range(2):  # a subject's plainest texts draw the next plainest
+    for _ in range(4):  # a subject's plainest texts draw the next plainest
         others = np.setdiff1d(new[:_MOST_JOINING], texts)
         verdicts = result.model.assigner.judge(result.features.take(others))
         joining = np.isin(verdicts["topic"], ids)
+        if not joining.any():
+            break
         parts = np.append(result.model.verdicts["subtopic"][texts], verdicts["subtopic"][joining])
         owners = np.append(result.model.verdicts["topic"][texts], verdicts["topic"][joining])
         texts = np.append(texts, others[joining])
-        result = regrouped(result, texts, owners, parts) if joining.any() else result
+        result = regrouped(result, texts, owners, parts)
     result = rescored(result, texts, "confidence", "second", "fit")
     result = reassigned(result, np.setdiff1d(new, texts))
     parent = max(topic.parent for topic in result.topics) + 1
