@@ -75,8 +75,10 @@ class _Earlier:
         pull = self._points @ groups.directions.T
         drawn = self._stands_for * (pull.max(axis=1) > self._at_home)
         earlier = np.bincount(pull.argmax(axis=1), drawn, len(groups.sizes)) / groups.sizes
+        # What passes for new in an old subject is a thread or a story, and those are small.
+        bulk = 0.1 * np.minimum(groups.sizes / (10 * _PLENTY), 1)
         # A large run holds a few texts on almost anything, so they count only so far.
-        return np.asarray(nearest + 1.5 * rank + np.minimum(2 * earlier, 0.25))
+        return np.asarray(nearest + 1.5 * rank + np.minimum(2 * earlier, 0.25) - bulk)
 
 
 def new_subjects(result: Result, new: Array) -> tuple[Array, Array, Array]:

@@ -26,9 +26,10 @@ def word_shares(counts: Sparse, sums: Sparse, own: Array, scores: Array) -> Arra
     whole = (counts.indptr, counts.indices, sums.indptr, sums.indices, own, candidates)
     real = (counts.data, sums.data, borrowed, 1 / np.maximum(rest, 1))
     shares = np.zeros(scores.shape)
-    plain = [np.ascontiguousarray(each, np.int32) for each in whole]
+    plain: list[Array] = [np.ascontiguousarray(each, np.int32) for each in whole]
     plain += [np.ascontiguousarray(each, np.float32) for each in real]
-    _mix(*[*plain, shares])
+    plain.append(shares)
+    _mix(*plain)
     return shares
 
 
