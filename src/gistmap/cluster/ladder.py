@@ -29,17 +29,17 @@ def agreed_k(
     agreement = _mean_agreement(product(runs[:2], runs[2:4]))
     if agreement.max() >= _NEAR_PERFECT:
         return int(ladder[agreement >= agreement.max() - 0.01][-1]), float(agreement.max())
-    merit, slope = np.log(agreement + 0.05), 0.16
-    if joined is not None:
-        merit += np.log(_mean_agreement(zip(runs[::2], runs[1::2], strict=True)) + 0.001)
-        slope = 0.05 + 0.1 * min(float(np.median(agreement)), 0.6)
+    if joined is None:
+        merit, slope = np.log(agreement + 0.05), 0.16
+    else:
+        stability = _mean_agreement(zip(runs[::2], runs[1::2], strict=True))
+        merit, slope = np.log(agreement + 0.3) + np.log(stability + 0.001), 0.125
     beside = np.pad(merit, 1, mode="edge")
     merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
     # Any two views agree on the broadest cut, and near-copies make them agree on very fine ones.
     merit += np.log(1 - 1.4 / ladder) - caution * slope * np.log(ladder)
     # Among rungs that are nearly as good, take the middle: it varies less with the seed.
-    near = np.abs(np.log(ladder / ladder[merit.argmax()])) < np.log(2.1)
-    weights = near * np.exp((merit - merit.max()) / 0.02)
+    weights = np.exp((merit - merit.max()) / 0.025)
     k = round(np.exp(np.average(np.log(ladder), weights=weights)))
     return k, float(agreement[merit.argmax()])
 

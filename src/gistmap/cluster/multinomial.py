@@ -8,13 +8,14 @@ import numpy as np
 from gistmap.arrays import Array, Sparse, group_sums, kernel
 
 Entries = tuple[Array, Array, Array]
-_PRIOR_SHARE = 0.3  # of an average cluster's mass, borrowed from all clusters together
 
 
 @dataclass(frozen=True, eq=False)
 class Multinomials:
     sums: Sparse
     """Features by clusters."""
+    prior_share: float = 0.3
+    """How much each cluster borrows from all together, as a share of an average cluster's mass."""
 
     @staticmethod
     def of(counts: Sparse, labels: Array, k: int) -> "Multinomials":
@@ -56,7 +57,7 @@ class Multinomials:
     @cached_property
     def _parts(self) -> tuple[float, Array, Array, Array]:
         masses, totals = self.sums.sum(axis=0), self.sums.sum(axis=1)
-        prior = max(_PRIOR_SHARE * float(masses.mean()), 1.0)
+        prior = max(self.prior_share * float(masses.mean()), 1.0)
         # Flatter than the corpus's own frequencies, or rare words would decide everything.
         background = np.sqrt(totals) + 1e-6
         borrowed = (prior * background / background.sum()).astype(np.float32)

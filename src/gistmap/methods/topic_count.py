@@ -14,7 +14,7 @@ from gistmap.views.words import document_frequency
 _SAMPLE, _AXES = 5000, 48
 _MUCH_TEXT = 400_000  # distinct words, summed over the texts
 _TOO_FEW, _TESTABLE = 4, 50
-_NO_AGREEMENT, _CLEAR_AGREEMENT = 0.03, 0.55
+_NO_AGREEMENT, _WEAK_AGREEMENT, _CLEAR_AGREEMENT = 0.03, 0.3, 0.55
 
 
 def choose_k(job: Job) -> int:
@@ -23,19 +23,20 @@ def choose_k(job: Job) -> int:
     if count < _TOO_FEW:
         return 1
     rows = np.random.default_rng(job.seed).permutation(count)[:_SAMPLE]
+    # Views that agree little, as on very short texts, do so on single words at any fine cut.
+    modest = max(2, round(0.7 * count**0.5))
     are_random = _words_are_random(space, rows)
     if space.vectors is None:
         if are_random:
             return 1
         first, second = map_threads(lambda half: _half_meaning(space, half)[rows], (0, 1))
         k, agreement = _agreed([first, second], space)
-        # Half of a short text is a word or two, on which the halves agree at any fine cut.
-        return k if agreement > _CLEAR_AGREEMENT else min(k, max(2, round(0.8 * count**0.5)))
+        return k if agreement > _CLEAR_AGREEMENT else min(k, modest)
     meaning, joined = space.meaning[rows], space.points[rows]
     if not are_random:
         k, agreement = _agreed([space.words[rows], meaning, joined], space)
         if agreement > _NO_AGREEMENT:
-            return k
+            return k if agreement > _WEAK_AGREEMENT else min(k, modest)
     # The words say nothing, as in one-word answers, so two halves of the vectors must agree.
     k, agreement = _agreed([meaning[:, ::2], meaning[:, 1::2], joined], space)
     return 1 if are_random and agreement < _CLEAR_AGREEMENT else k

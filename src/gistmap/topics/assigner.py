@@ -230,7 +230,8 @@ class Assigner:
 
     @cached_property
     def _multinomials(self) -> Multinomials:
-        return Multinomials(self.term_sums)
+        # Subtopics are small, and predict new texts better when they borrow much.
+        return Multinomials(self.term_sums, prior_share=8)
 
     @cached_property
     def _log_prior(self) -> Array:
