@@ -19,8 +19,8 @@ from benchmarks.corpora import Labelled, load
 from benchmarks.process import WORK
 from gistmap.arrays import renumber
 from gistmap.io import read
-from gistmap.topics.describe import name_subtopics, namer_for
-from gistmap.topics.fit import fit
+from gistmap.topics.finding.describe import name_subtopics, namer_for
+from gistmap.topics.finding.fit import fit
 from gistmap.topics.result import Result
 from gistmap.topics.settings import Settings
 

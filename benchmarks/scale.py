@@ -31,7 +31,7 @@ from gistmap.methods.space import Space
 from gistmap.pipelines import assign_into
 from gistmap.runs import open_model
 from gistmap.text.corpus import tokenise
-from gistmap.topics.workers import workers_at
+from gistmap.topics.scale.workers import workers_at
 
 HOME = WORK / "scale"
 LABELLED = ["20ng", "biomedical", "searchsnippets", "stackoverflow"]

@@ -6,11 +6,11 @@ from typing import Any, Self
 from sklearn.exceptions import NotFittedError
 
 from gistmap.errors import GistmapError
-from gistmap.topics import changes, history
+from gistmap.topics.assigning.reader import as_vectors
+from gistmap.topics.changing import changes, history
+from gistmap.topics.changing.model_names import LanguageModel
 from gistmap.topics.explain import Explanation, explain
 from gistmap.topics.model import Model
-from gistmap.topics.model_names import LanguageModel
-from gistmap.topics.reader import as_vectors
 from gistmap.topics.result import Result
 from gistmap.topics.search import Found, search
 

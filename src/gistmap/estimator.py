@@ -17,18 +17,18 @@ from gistmap.errors import GistmapError
 from gistmap.io.documents import Choice, Documents, as_documents, from_table, is_table
 from gistmap.progress import log
 from gistmap.runs import export_report, open_any, save_run
-from gistmap.topics.fit import fit
-from gistmap.topics.groups import group_table
-from gistmap.topics.prepare import Supplies
-from gistmap.topics.reader import CUSTOM, as_vectors
-from gistmap.topics.relevel import at_detail
+from gistmap.topics.assigning.reader import CUSTOM, as_vectors
+from gistmap.topics.changing.update import summarise, update
+from gistmap.topics.comparing.groups import group_table
+from gistmap.topics.comparing.trends import trend_tables
+from gistmap.topics.finding.fit import fit
+from gistmap.topics.finding.prepare import Supplies
+from gistmap.topics.finding.relevel import at_detail
 from gistmap.topics.result import topic_table
-from gistmap.topics.seeds import Seed, as_seeds, label_names, seeds_from_labels, united
+from gistmap.topics.scale.workers import workers_at
+from gistmap.topics.seeding.seeds import Seed, as_seeds, label_names, seeds_from_labels, united
 from gistmap.topics.settings import Settings
 from gistmap.topics.topic import Topic
-from gistmap.topics.trends import trend_tables
-from gistmap.topics.update import summarise, update
-from gistmap.topics.workers import workers_at
 from gistmap.views.encoder import Encoder
 
 Place = str | os.PathLike[str]

@@ -18,13 +18,13 @@ from gistmap.io.writing import check_writable, write_chunks
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
 from gistmap.runs import encoded_in, new_run, write_run
+from gistmap.topics.assigning.features import CHUNK
 from gistmap.topics.census import Census
-from gistmap.topics.features import CHUNK
-from gistmap.topics.fit import fit
+from gistmap.topics.finding.fit import fit
+from gistmap.topics.finding.prepare import Supplies
 from gistmap.topics.model import Model
-from gistmap.topics.partitioned import Partitioned, labelled
-from gistmap.topics.prepare import Supplies
 from gistmap.topics.result import Result
+from gistmap.topics.scale.partitioned import Partitioned, labelled
 from gistmap.topics.settings import Settings
 
 _LONG_RUN = 5000

@@ -14,12 +14,12 @@ from gistmap.io.folder import HIDDEN, changing, locked
 from gistmap.io.writing import write_table
 from gistmap.parallel import map_threads
 from gistmap.report.assemble import render, write_report
-from gistmap.topics.groups import group_table
+from gistmap.topics.comparing.groups import group_table
+from gistmap.topics.comparing.trends import trend_tables
+from gistmap.topics.finding.prepare import Encoded
 from gistmap.topics.model import Model
-from gistmap.topics.prepare import Encoded
 from gistmap.topics.result import Result
 from gistmap.topics.storage import load_model, load_store, load_vectors, save_model, save_store
-from gistmap.topics.trends import trend_tables
 
 _RECEIPT = "store/written.json"
 """A digest of every file that we wrote, by which we know our files from the user's."""

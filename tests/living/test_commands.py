@@ -7,8 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from gistmap import GistMap, GistmapError
-from gistmap.topics import prepare, reader
-from gistmap.topics.history import DEPTH
+from gistmap.topics.assigning import reader
+from gistmap.topics.changing.history import DEPTH
+from gistmap.topics.finding import prepare
 from tests.living.support import EXAMPLES, WordEncoder, about, corpus, gistmap, rows_of, shown
 
 MESSAGES, NEXT_WEEK = EXAMPLES / "customer-messages.csv", EXAMPLES / "next-week.csv"

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gistmap import GistMap, GistmapError
-from gistmap.topics import edit
+from gistmap.topics.changing import edit
 from tests.living.support import FIRST, WordEncoder, about, assert_agrees, corpus
 
 

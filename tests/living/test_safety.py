@@ -16,7 +16,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource l
 # One start-up serves every kill: each child dies just before its nth change to the file system.
 KILLER = """
 import itertools, os, shutil, signal, sys
-import gistmap.runs, gistmap.topics.changes
+import gistmap.runs, gistmap.topics.changing.changes
 from gistmap.cli import main
 
 run = sys.argv[1]

@@ -8,7 +8,7 @@ import pytest
 
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
-from gistmap.topics.fit import fit
+from gistmap.topics.finding.fit import fit
 from gistmap.topics.settings import Settings
 
 SUBJECTS = {

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from gistmap.io.documents import as_documents
 from gistmap.report import notebook_html, render
 from gistmap.report.packing import Limits
-from gistmap.topics.changes import apply
-from gistmap.topics.fit import fit
+from gistmap.topics.changing.changes import apply
+from gistmap.topics.finding.fit import fit
 from gistmap.topics.settings import Settings
 from gistmap.topics.topic import Link, Subtopic
 

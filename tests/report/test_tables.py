@@ -10,10 +10,10 @@ from scipy import stats
 from gistmap import GistmapError
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
-from gistmap.topics import chance
-from gistmap.topics.groups import check_groups, group_table
+from gistmap.topics.comparing import chance
+from gistmap.topics.comparing.groups import check_groups, group_table
+from gistmap.topics.comparing.trends import check_dates, trend_tables
 from gistmap.topics.settings import Settings
-from gistmap.topics.trends import check_dates, trend_tables
 
 
 def labelled(labels, **columns):

@@ -16,8 +16,8 @@ from gistmap.io import parts
 from gistmap.parallel import HERE, Workers
 from gistmap.pipelines import assign_into, cluster_into
 from gistmap.runs import open_model, open_result, write_run
-from gistmap.topics.changes import apply
-from gistmap.topics.prepare import Supplies
+from gistmap.topics.changing.changes import apply
+from gistmap.topics.finding.prepare import Supplies
 from gistmap.topics.settings import Settings
 from gistmap.views.encoder import OnnxEncoder
 from gistmap.views.encoder.cache import VectorCache

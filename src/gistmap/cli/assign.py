@@ -39,7 +39,7 @@ def assign(
     """Label new documents with the topics in OUT, which stays unchanged."""
     from gistmap.pipelines import assign_into
     from gistmap.runs import open_model
-    from gistmap.topics.workers import workers_at
+    from gistmap.topics.scale.workers import workers_at
 
     path = Path(output)
     if path.is_file() and (not overwrite or path.resolve() in (Path(i).resolve() for i in inputs)):

@@ -95,11 +95,11 @@ def cluster(
     """Find and name the topics in tables, documents or folders."""
     started = time.perf_counter()
     from gistmap.pipelines import cluster_into
-    from gistmap.topics.model_names import LanguageModel
-    from gistmap.topics.prepare import Supplies, checked
-    from gistmap.topics.seeds import as_seeds
+    from gistmap.topics.changing.model_names import LanguageModel
+    from gistmap.topics.finding.prepare import Supplies, checked
+    from gistmap.topics.scale.workers import workers_at
+    from gistmap.topics.seeding.seeds import as_seeds
     from gistmap.topics.settings import Settings
-    from gistmap.topics.workers import workers_at
 
     reading = {name: chosen.pop(name) for name in ("text", "id", "sheet", "split")}
     chosen |= {"id_column": reading["id"], "split": reading["split"]}

@@ -86,8 +86,8 @@ def name(
     out: Path, topics: tuple[str, ...], name_with: str | None, name_model: str | None, **how: Any
 ) -> None:
     """Have a language model name and summarise the topics. Your own names stay."""
-    from gistmap.topics.changes import named_by
-    from gistmap.topics.model_names import LanguageModel
+    from gistmap.topics.changing.changes import named_by
+    from gistmap.topics.changing.model_names import LanguageModel
 
     model = LanguageModel.at(name_with, name_model)
     if model is None:
@@ -100,7 +100,7 @@ def name(
 @options.overwrite
 def undo(out: Path, **how: Any) -> None:
     """Take back the last edit or update."""
-    from gistmap.topics import history
+    from gistmap.topics.changing import history
 
     before, after = _change(out, history.undo, **how)
     say(f"Took back {before.history.steps[-1].what}.")
@@ -124,7 +124,7 @@ def update(
 ) -> None:
     """Add documents. Earlier ones keep their topics, and new subjects become new topics."""
     from gistmap.io import check_writable, read
-    from gistmap.topics.update import summarise, update
+    from gistmap.topics.changing.update import summarise, update
 
     offered = 0
 
@@ -141,7 +141,7 @@ def update(
 
 
 def _apply(out: Path, changes: Any, **how: Any) -> None:
-    from gistmap.topics.changes import apply
+    from gistmap.topics.changing.changes import apply
 
     before, after = _change(out, lambda result: apply(result, changes), **how)
     show_changes(before, after)
@@ -161,7 +161,7 @@ def _change(
 ) -> "tuple[Result, Result]":
     """The run before and after. A language model names only the topics that the change makes."""
     from gistmap.runs import changing_run, write_run
-    from gistmap.topics.model_names import LanguageModel
+    from gistmap.topics.changing.model_names import LanguageModel
 
     namer = LanguageModel.at(name_with, name_model)
     with changing_run(out, overwrite=overwrite) as stored:

@@ -10,9 +10,9 @@ import click
 from gistmap.progress import printable
 
 if TYPE_CHECKING:
+    from gistmap.topics.changing.update import Update
     from gistmap.topics.result import Result
     from gistmap.topics.topic import Topic
-    from gistmap.topics.update import Update
 
 _MOST_LINES = 100
 _STATUS_WORDS = {"no_fit": "fit no topic", "empty": "empty", "unreadable": "unreadable"}

@@ -23,7 +23,7 @@ def agreed_k(
     `joined` holds both views. Without it they are taken for two halves of one sparse view,
     whose clusters are stable at any number. `caution` scales the penalty on many clusters.
     """
-    ladder = _LADDER[_LADDER <= max(len(first) // _ROWS_EACH, min(len(first) // 3, 6), 2)]
+    ladder = _LADDER[max(len(first) // _ROWS_EACH, min(len(first) // 3, 6), 2) >= _LADDER]
     views = [view for view in (first, second, joined) if view is not None for _ in range(2)]
     runs = list(map_threads(lambda i: _partitions(views[i], ladder, [seed, i]), range(len(views))))
     agreement = _mean_agreement(product(runs[:2], runs[2:4]))

@@ -21,8 +21,8 @@ from gistmap.evaluation.views import Views
 from gistmap.io.documents import Documents, as_documents
 from gistmap.methods.table import find_method
 from gistmap.progress import log
-from gistmap.topics.fit import fit
-from gistmap.topics.prepare import checked
+from gistmap.topics.finding.fit import fit
+from gistmap.topics.finding.prepare import checked
 from gistmap.topics.settings import Settings
 
 Place = str | os.PathLike[str]

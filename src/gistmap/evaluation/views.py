@@ -12,9 +12,9 @@ from gistmap.io.documents import Documents
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.table import find_method
 from gistmap.text.noise import Cleaner
-from gistmap.topics.features import Distinct
-from gistmap.topics.prepare import Supplies, make_reader
-from gistmap.topics.reader import Reader, clean
+from gistmap.topics.assigning.features import Distinct
+from gistmap.topics.assigning.reader import Reader, clean
+from gistmap.topics.finding.prepare import Supplies, make_reader
 from gistmap.topics.settings import Settings
 from gistmap.views.nouns import count_nouns
 from gistmap.views.senses import Senses, disambiguate, used_columns, with_hypernyms

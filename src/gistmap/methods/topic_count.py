@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, unit_rows
+from gistmap.arrays import Array, unit_rows
 from gistmap.cluster.graph import neighbour_graph, smooth, walk
 from gistmap.cluster.ladder import agreed_k
 from gistmap.cluster.svd import principal

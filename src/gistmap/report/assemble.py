@@ -15,9 +15,9 @@ from gistmap.arrays import Array
 from gistmap.io.atomic import atomic_file
 from gistmap.report import packing, summary
 from gistmap.report.geography import DARK, LIGHT, Geography, survey
-from gistmap.topics.crossing import places
-from gistmap.topics.groups import compare_groups
-from gistmap.topics.trends import find_trends
+from gistmap.topics.comparing.crossing import places
+from gistmap.topics.comparing.groups import compare_groups
+from gistmap.topics.comparing.trends import find_trends
 
 if TYPE_CHECKING:
     from gistmap.topics.result import Result

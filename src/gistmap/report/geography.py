@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gistmap.arrays import Array
-from gistmap.topics.crossing import places
+from gistmap.topics.comparing.crossing import places
 
 if TYPE_CHECKING:
     from gistmap.topics.result import Result

@@ -13,7 +13,7 @@ import numpy as np
 
 from gistmap.arrays import Array
 from gistmap.parallel import map_threads, spans
-from gistmap.topics.crossing import column_cells
+from gistmap.topics.comparing.crossing import column_cells
 
 if TYPE_CHECKING:
     from gistmap.topics.result import Result

@@ -10,10 +10,10 @@ from gistmap import __version__
 from gistmap.arrays import Array
 from gistmap.report.geography import Geography, densest_spots
 from gistmap.report.packing import Texts
-from gistmap.topics.crossing import places
-from gistmap.topics.groups import Grouping
+from gistmap.topics.comparing.crossing import places
+from gistmap.topics.comparing.groups import Grouping
+from gistmap.topics.comparing.trends import Trends
 from gistmap.topics.settings import Settings
-from gistmap.topics.trends import Trends
 
 if TYPE_CHECKING:
     from gistmap.topics.result import Result

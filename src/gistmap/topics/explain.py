@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gistmap.topics.describe import as_example
+from gistmap.topics.finding.describe import as_example
 from gistmap.topics.lookup import find_rows
 from gistmap.topics.result import Result
 from gistmap.topics.support import supporting_terms

@@ -12,9 +12,9 @@ from gistmap.arrays import Array
 from gistmap.io.documents import Documents
 from gistmap.io.tables import with_columns
 from gistmap.parallel import HERE, Workers, spans
-from gistmap.topics.assigner import Assigner, find, unjudged
-from gistmap.topics.features import CHUNK, Distinct, Features
-from gistmap.topics.reader import Reader
+from gistmap.topics.assigning.assigner import Assigner, find, unjudged
+from gistmap.topics.assigning.features import CHUNK, Distinct, Features
+from gistmap.topics.assigning.reader import Reader
 from gistmap.topics.settings import Settings
 from gistmap.topics.topic import Topic
 from gistmap.views.encoder import Encoder

@@ -12,11 +12,11 @@ import numpy as np
 from gistmap.arrays import Array
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
+from gistmap.topics.assigning.features import Features
+from gistmap.topics.assigning.reader import clean
 from gistmap.topics.census import Census
-from gistmap.topics.features import Features
 from gistmap.topics.model import Model, spread, statuses
-from gistmap.topics.reader import clean
-from gistmap.topics.seeds import Seed
+from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
 from gistmap.topics.support import supporting_terms
 from gistmap.topics.topic import Topic

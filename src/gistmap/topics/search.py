@@ -7,11 +7,11 @@ import numpy as np
 
 from gistmap.arrays import Array
 from gistmap.errors import GistmapError
-from gistmap.topics.describe import as_example
-from gistmap.topics.features import Distinct
-from gistmap.topics.likeness import cosines, shared_terms
+from gistmap.topics.assigning.features import Distinct
+from gistmap.topics.assigning.likeness import cosines, shared_terms
+from gistmap.topics.changing.revise import texts_in
+from gistmap.topics.finding.describe import as_example
 from gistmap.topics.result import Result
-from gistmap.topics.revise import texts_in
 
 _WORDS_PART = 0.25  # enough to put an exact name or code first
 _MOST_TOPICS = 5

@@ -18,15 +18,15 @@ from gistmap.errors import GistmapError
 from gistmap.io.arrow import strings
 from gistmap.io.documents import Documents
 from gistmap.text.noise import Cleaner
-from gistmap.topics.assigner import VERDICT, Assigner
-from gistmap.topics.familiarity import Familiarity
-from gistmap.topics.features import Features
+from gistmap.topics.assigning.assigner import VERDICT, Assigner
+from gistmap.topics.assigning.familiarity import Familiarity
+from gistmap.topics.assigning.features import Features
+from gistmap.topics.assigning.reader import EncoderRecord, Reader
+from gistmap.topics.assigning.shortcut import Shortcut
 from gistmap.topics.model import Model
-from gistmap.topics.reader import EncoderRecord, Reader
 from gistmap.topics.result import History, Result, Step
-from gistmap.topics.seeds import Seed
+from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
-from gistmap.topics.shortcut import Shortcut
 from gistmap.topics.topic import Link, Subtopic, Topic
 
 FORMAT = 1

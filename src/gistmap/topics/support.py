@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gistmap.arrays import Array
-from gistmap.topics.assigner import find
+from gistmap.topics.assigning.assigner import find
 from gistmap.topics.model import Model
 
 

@@ -12,16 +12,16 @@ from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
 from gistmap.progress import log, stage
 from gistmap.text.corpus import Corpus
-from gistmap.topics.assigner import Assigner, unjudged
-from gistmap.topics.describe import describe
-from gistmap.topics.features import Distinct, Features
-from gistmap.topics.levels import by_size, group, set_apart, subdivide
-from gistmap.topics.method_job import job_for
+from gistmap.topics.assigning.assigner import Assigner, unjudged
+from gistmap.topics.assigning.features import Distinct, Features
+from gistmap.topics.assigning.reader import Reader
+from gistmap.topics.finding.describe import describe
+from gistmap.topics.finding.levels import by_size, group, set_apart, subdivide
+from gistmap.topics.finding.method_job import job_for
 from gistmap.topics.model import Model
-from gistmap.topics.reader import Reader
-from gistmap.topics.seeds import Seed
+from gistmap.topics.seeding.seeds import Seed
+from gistmap.topics.seeding.steer import steer
 from gistmap.topics.settings import Settings
-from gistmap.topics.steer import steer
 
 _FEW = 30
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from gistmap.methods.recipe import Job
 from gistmap.text.corpus import Corpus
-from gistmap.topics.features import Features
-from gistmap.topics.reader import Reader
+from gistmap.topics.assigning.features import Features
+from gistmap.topics.assigning.reader import Reader
 
 
 def job_for(reader: Reader, corpus: Corpus, features: Features, k: int, seed: int) -> Job:

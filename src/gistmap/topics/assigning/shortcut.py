@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from gistmap.arrays import Array, Sparse, group_sums, row_norms, scale_rows, unit_rows, with_values
-from gistmap.topics.assigner import Assigner, known_columns
-from gistmap.topics.familiarity import on_grid
-from gistmap.topics.features import Features, as_int8
+from gistmap.topics.assigning.assigner import Assigner, known_columns
+from gistmap.topics.assigning.familiarity import on_grid
+from gistmap.topics.assigning.features import Features, as_int8
 
 _MOST_TERMS = 20_000
 _DIRECTIONS = 128

@@ -23,20 +23,20 @@ from gistmap.arrays import Array
 from gistmap.io.documents import as_documents
 from gistmap.methods.space import Space
 from gistmap.progress import log, stage
-from gistmap.topics.assigner import Assigner
-from gistmap.topics.features import Distinct, Features
-from gistmap.topics.learn import Learned, learn
+from gistmap.topics.assigning.assigner import Assigner
+from gistmap.topics.assigning.features import Distinct, Features
+from gistmap.topics.assigning.placing import place
+from gistmap.topics.assigning.reader import Reader
+from gistmap.topics.assigning.shortcut import Shortcut
+from gistmap.topics.changing.update import with_subjects
+from gistmap.topics.finding.learn import Learned, learn
+from gistmap.topics.finding.prepare import Supplies
 from gistmap.topics.model import Judged, Model
-from gistmap.topics.placing import place
-from gistmap.topics.prepare import Supplies
-from gistmap.topics.rare import rare_subjects
-from gistmap.topics.reader import Reader
 from gistmap.topics.result import History, Result
-from gistmap.topics.sampling import thin
-from gistmap.topics.seeds import Seed
+from gistmap.topics.scale.rare import rare_subjects
+from gistmap.topics.scale.sampling import thin
+from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
-from gistmap.topics.shortcut import Shortcut
-from gistmap.topics.update import with_subjects
 
 _RAREST, _FEWEST = 0.0016, 15
 """The fewest texts of a rare topic: as a share of the sample's size, and in any case."""

@@ -17,13 +17,13 @@ from gistmap.io.reading import read_chunks
 from gistmap.io.sources import is_url
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
+from gistmap.topics.assigning.features import text_keys
 from gistmap.topics.census import Census
-from gistmap.topics.features import text_keys
-from gistmap.topics.fit import fit
-from gistmap.topics.large import pool_size
+from gistmap.topics.finding.fit import fit
+from gistmap.topics.finding.prepare import Supplies
 from gistmap.topics.model import Model, statuses
-from gistmap.topics.prepare import Supplies
 from gistmap.topics.result import Result
+from gistmap.topics.scale.large import pool_size
 from gistmap.topics.settings import Settings
 
 _ANY_KEY = np.uint64(2**64 - 1)

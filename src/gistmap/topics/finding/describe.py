@@ -9,8 +9,8 @@ import numpy as np
 from gistmap.arrays import Array, members, unit_rows
 from gistmap.cluster.svd import leading_components
 from gistmap.text.corpus import Corpus
+from gistmap.topics.assigning.reader import Reader
 from gistmap.topics.naming import Namer
-from gistmap.topics.reader import Reader
 from gistmap.topics.result import EXAMPLES
 from gistmap.topics.topic import Link, Subtopic, Topic
 from gistmap.views.words import tfidf
@@ -90,7 +90,7 @@ def wikipedia_links(
 ) -> list[tuple[tuple[Link, ...], tuple[Link, ...]]]:
     if reader.pack is None:
         return [((), ())] * (int(labels.max()) + 1)
-    from gistmap.topics.links import topic_links
+    from gistmap.topics.finding.links import topic_links
 
     return topic_links(corpus, labels, reader.pack)
 

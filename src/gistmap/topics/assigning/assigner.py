@@ -15,10 +15,10 @@ from gistmap.arrays import Array, Sparse, one_hot, row_norms
 from gistmap.cluster import gaussian
 from gistmap.cluster.multinomial import Multinomials
 from gistmap.parallel import map_threads, spans
-from gistmap.topics.familiarity import Familiarity, on_grid, variance
-from gistmap.topics.features import Features
-from gistmap.topics.shares import word_shares
-from gistmap.topics.view_weights import fit_weights
+from gistmap.topics.assigning.familiarity import Familiarity, on_grid, variance
+from gistmap.topics.assigning.features import Features
+from gistmap.topics.assigning.shares import word_shares
+from gistmap.topics.assigning.view_weights import fit_weights
 
 VERDICT = np.dtype(
     [

@@ -13,7 +13,7 @@ from gistmap.errors import GistmapError
 from gistmap.io.arrow import cell_text
 from gistmap.io.tables import name_key
 from gistmap.progress import printable
-from gistmap.topics.seed_file import FIELDS, NAME_KEYS, field_of, plain_key, read_seed_file
+from gistmap.topics.seeding.seed_file import FIELDS, NAME_KEYS, field_of, plain_key, read_seed_file
 
 _LONGEST_NAME = 200
 _MISSING = ("None", "nan", "<NA>", "NaT")

@@ -6,8 +6,8 @@ from scipy import sparse
 from gistmap.arrays import Array, members, unit_rows
 from gistmap.cluster.graph import nearest
 from gistmap.parallel import spans
-from gistmap.topics.assigner import find, known_columns
-from gistmap.topics.features import Features
+from gistmap.topics.assigning.assigner import find, known_columns
+from gistmap.topics.assigning.features import Features
 
 _MOST_ANCHORS = 512
 _NEIGHBOURS = 4

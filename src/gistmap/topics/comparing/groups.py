@@ -13,8 +13,8 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
-from gistmap.topics import chance
-from gistmap.topics.crossing import column_cells, counts_by_topic, topic_columns
+from gistmap.topics.comparing import chance
+from gistmap.topics.comparing.crossing import column_cells, counts_by_topic, topic_columns
 from gistmap.topics.settings import Settings
 
 if TYPE_CHECKING:

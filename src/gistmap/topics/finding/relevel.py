@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gistmap.topics.fit import fit
-from gistmap.topics.prepare import Encoded, Supplies
-from gistmap.topics.reader import CUSTOM
+from gistmap.topics.assigning.reader import CUSTOM
+from gistmap.topics.finding.fit import fit
+from gistmap.topics.finding.prepare import Encoded, Supplies
 from gistmap.topics.result import Result
 
 

@@ -24,7 +24,7 @@ from distributed import Client, KilledWorker, get_worker
 from gistmap.errors import GistmapError
 from gistmap.parallel import Item, Out, Workers, on_one_core
 from gistmap.progress import log
-from gistmap.topics.reader import Reader
+from gistmap.topics.assigning.reader import Reader
 from gistmap.views.encoder import OnnxEncoder
 
 _CONNECT_SECONDS = 5

@@ -13,8 +13,8 @@ import numpy as np
 from gistmap.arrays import Array, Sparse, group_sums, members, renumber
 from gistmap.cluster.graph import walk
 from gistmap.cluster.kmeans import kmeans
-from gistmap.topics.levels import subdivide
-from gistmap.topics.method_job import job_for
+from gistmap.topics.finding.levels import subdivide
+from gistmap.topics.finding.method_job import job_for
 from gistmap.topics.result import Result
 
 _MOST_NEW, _MOST_OLD, _LEAST_OLD_EACH = 8000, 2000, 10

@@ -18,8 +18,8 @@ from gistmap.parallel import spans
 from gistmap.text.condense import condensed
 from gistmap.text.corpus import Corpus, tokenise
 from gistmap.text.noise import Cleaner, is_stock_answer
-from gistmap.topics.features import CHUNK, TERM_SPACE, Distinct, Features, as_int8
-from gistmap.topics.shortcut import Shortcut
+from gistmap.topics.assigning.features import CHUNK, TERM_SPACE, Distinct, Features, as_int8
+from gistmap.topics.assigning.shortcut import Shortcut
 from gistmap.views.encoder import Encoder, OnnxEncoder, load_encoder
 from gistmap.views.encoder.cache import VectorCache
 

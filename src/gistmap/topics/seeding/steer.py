@@ -16,14 +16,14 @@ from gistmap.io.tables import listing
 from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
 from gistmap.progress import log
-from gistmap.topics.affinity import Matches, known_seeds
-from gistmap.topics.edit import pinned
-from gistmap.topics.features import Features
-from gistmap.topics.method_job import job_for
-from gistmap.topics.reader import Reader
+from gistmap.topics.assigning.features import Features
+from gistmap.topics.assigning.reader import Reader
+from gistmap.topics.changing.edit import pinned
+from gistmap.topics.changing.revise import new_topic, with_topics
+from gistmap.topics.finding.method_job import job_for
 from gistmap.topics.result import Result
-from gistmap.topics.revise import new_topic, with_topics
-from gistmap.topics.seeds import Seed
+from gistmap.topics.seeding.affinity import Matches, known_seeds
+from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
 
 _PRIOR = 10

@@ -11,14 +11,8 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.tables import name_key
 from gistmap.methods.table import find_method, run_method
-from gistmap.topics.assigner import unjudged
-from gistmap.topics.describe import as_example
-from gistmap.topics.levels import by_size, subdivide
-from gistmap.topics.lookup import find_rows, find_topic
-from gistmap.topics.method_job import job_for
-from gistmap.topics.prepare import MOST_TOPICS
-from gistmap.topics.result import Result
-from gistmap.topics.revise import (
+from gistmap.topics.assigning.assigner import unjudged
+from gistmap.topics.changing.revise import (
     described,
     new_topic,
     reassigned,
@@ -28,7 +22,13 @@ from gistmap.topics.revise import (
     with_topics,
     with_verdicts,
 )
-from gistmap.topics.seeds import tidy_name
+from gistmap.topics.finding.describe import as_example
+from gistmap.topics.finding.levels import by_size, subdivide
+from gistmap.topics.finding.method_job import job_for
+from gistmap.topics.finding.prepare import MOST_TOPICS
+from gistmap.topics.lookup import find_rows, find_topic
+from gistmap.topics.result import Result
+from gistmap.topics.seeding.seeds import tidy_name
 from gistmap.topics.topic import Subtopic, Topic
 
 _MOST_SPLIT = 10_000

@@ -10,16 +10,16 @@ from gistmap.errors import GistmapError
 from gistmap.io.documents import Documents
 from gistmap.parallel import HERE
 from gistmap.progress import stage
-from gistmap.topics.affinity import Matches
-from gistmap.topics.arrivals import aligned, unknown_rows
-from gistmap.topics.features import Distinct, Features
-from gistmap.topics.history import recorded
+from gistmap.topics.assigning.features import Distinct, Features
+from gistmap.topics.assigning.placing import place
+from gistmap.topics.changing.arrivals import aligned, unknown_rows
+from gistmap.topics.changing.history import recorded
+from gistmap.topics.changing.novelty import new_subjects
+from gistmap.topics.changing.revise import described, new_topic, reassigned, regrouped, rescored
+from gistmap.topics.comparing.trends import check_dates
 from gistmap.topics.model import Judged
-from gistmap.topics.novelty import new_subjects
-from gistmap.topics.placing import place
 from gistmap.topics.result import Result
-from gistmap.topics.revise import described, new_topic, reassigned, regrouped, rescored
-from gistmap.topics.trends import check_dates
+from gistmap.topics.seeding.affinity import Matches
 
 _MOST_JOINING = 8000
 

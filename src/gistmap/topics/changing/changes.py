@@ -10,10 +10,10 @@ from threadpoolctl import threadpool_limits
 
 from gistmap.errors import GistmapError
 from gistmap.io.small import read_json
-from gistmap.topics import edit
-from gistmap.topics.history import recorded
+from gistmap.topics.changing import edit
+from gistmap.topics.changing.history import recorded
+from gistmap.topics.changing.model_names import LanguageModel
 from gistmap.topics.lookup import find_topic
-from gistmap.topics.model_names import LanguageModel
 from gistmap.topics.result import Result
 
 Change = Mapping[str, Any]

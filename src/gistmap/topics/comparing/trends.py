@@ -11,9 +11,9 @@ from gistmap.io.arrow import table_of
 from gistmap.io.dates import parse_dates
 from gistmap.io.documents import Documents
 from gistmap.progress import log
-from gistmap.topics import chance
-from gistmap.topics.crossing import column_cells, counts_by_topic, topic_columns
-from gistmap.topics.periods import Periods, cut_into_periods
+from gistmap.topics.comparing import chance
+from gistmap.topics.comparing.crossing import column_cells, counts_by_topic, topic_columns
+from gistmap.topics.comparing.periods import Periods, cut_into_periods
 from gistmap.topics.settings import Settings
 
 if TYPE_CHECKING:

@@ -13,17 +13,17 @@ from gistmap.parallel import Workers
 from gistmap.progress import log, stage
 from gistmap.text.language import language_name
 from gistmap.text.noise import Cleaner
-from gistmap.topics import large
-from gistmap.topics.features import Distinct
-from gistmap.topics.groups import check_groups
-from gistmap.topics.learn import Learned, learn, read_all
-from gistmap.topics.prepare import MOST_TOPICS, Encoded, Supplies, checked, make_reader
-from gistmap.topics.reader import Reader, clean
+from gistmap.topics.assigning.features import Distinct
+from gistmap.topics.assigning.reader import Reader, clean
+from gistmap.topics.comparing.groups import check_groups
+from gistmap.topics.comparing.trends import check_dates
+from gistmap.topics.finding.learn import Learned, learn, read_all
+from gistmap.topics.finding.prepare import MOST_TOPICS, Encoded, Supplies, checked, make_reader
 from gistmap.topics.result import Result
-from gistmap.topics.seeds import check_seeds
+from gistmap.topics.scale import large
+from gistmap.topics.seeding.seeds import check_seeds
+from gistmap.topics.seeding.steer import with_every_seed
 from gistmap.topics.settings import Settings
-from gistmap.topics.steer import with_every_seed
-from gistmap.topics.trends import check_dates
 
 
 def fit(documents: Documents, settings: Settings, supplies: Supplies | None = None) -> Result:

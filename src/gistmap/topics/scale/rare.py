@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import connected_components
 from gistmap.arrays import Array, Matrix, Sparse, members, renumber, unit_rows
 from gistmap.cluster.graph import edges, nearest
 from gistmap.parallel import map_threads, spans
-from gistmap.topics.assigner import known_columns
-from gistmap.topics.features import Features
+from gistmap.topics.assigning.assigner import known_columns
+from gistmap.topics.assigning.features import Features
 from gistmap.views.words import tfidf
 
 _SUSPECTS, _MOST_PAIRS = 0.15, 4e8

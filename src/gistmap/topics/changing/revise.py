@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from gistmap.arrays import Array, renumber
-from gistmap.topics.assigner import Assigner, find
-from gistmap.topics.describe import (
+from gistmap.topics.assigning.assigner import Assigner, find
+from gistmap.topics.finding.describe import (
     examples,
     name_subtopics,
     namer_for,

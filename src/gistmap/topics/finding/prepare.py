@@ -15,10 +15,10 @@ from gistmap.parallel import HERE, Workers
 from gistmap.progress import log
 from gistmap.text.language import check_language, detect, language_name
 from gistmap.text.noise import Cleaner
+from gistmap.topics.assigning.reader import CUSTOM, EncoderRecord, Reader, as_vectors
+from gistmap.topics.changing.model_names import LanguageModel
 from gistmap.topics.model import Model
-from gistmap.topics.model_names import LanguageModel
-from gistmap.topics.reader import CUSTOM, EncoderRecord, Reader, as_vectors
-from gistmap.topics.seeds import Seed
+from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
 from gistmap.views.encoder import Encoder, load_encoder
 

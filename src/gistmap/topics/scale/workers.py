@@ -14,6 +14,6 @@ def workers_at(scheduler: Any) -> AbstractContextManager[Workers]:
         return nullcontext(HERE)
     if not find_spec("distributed"):
         raise GistmapError('A scheduler needs Dask. Install it with: pip install "gistmap[dask]"')
-    from gistmap.topics.remote import connected
+    from gistmap.topics.scale.remote import connected
 
     return connected(scheduler)

@@ -4,8 +4,8 @@ import numpy as np
 
 from gistmap.arrays import Array, group_sums, row_norms, with_values
 from gistmap.parallel import spans
-from gistmap.topics.assigner import known_columns
-from gistmap.topics.features import Features
+from gistmap.topics.assigning.assigner import known_columns
+from gistmap.topics.assigning.features import Features
 
 _AT_ONCE = 16_384
 

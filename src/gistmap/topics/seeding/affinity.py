@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gistmap.arrays import Array, group_sums, unit_rows
-from gistmap.topics.assigner import find
-from gistmap.topics.features import Distinct, Features, text_keys
-from gistmap.topics.likeness import cosines, shared_terms
-from gistmap.topics.reader import Reader, clean
-from gistmap.topics.seeds import Seed
+from gistmap.topics.assigning.assigner import find
+from gistmap.topics.assigning.features import Distinct, Features, text_keys
+from gistmap.topics.assigning.likeness import cosines, shared_terms
+from gistmap.topics.assigning.reader import Reader, clean
+from gistmap.topics.seeding.seeds import Seed
 
 _MOST_EXAMPLES = 20  # that are read for each seed; those that are documents all count
 _WORDS_PART = 0.15

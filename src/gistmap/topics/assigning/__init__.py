@@ -1,0 +1,1 @@
+"""A text's features, and the one rule that puts it in a topic."""

@@ -1,0 +1,1 @@
+"""Edits, updates and their undoing."""

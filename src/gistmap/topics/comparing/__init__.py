@@ -1,0 +1,1 @@
+"""Topics against the user's dates and groups."""
