@@ -73,7 +73,7 @@ def test_two_languages_group_by_subject():
     }
     german = {
         "football": "Der {} hat das Fußballspiel gewonnen|Der Stürmer schoss ein Tor für den {}",
-        "cooking": "Die {} mit Butter im Ofen backen|Für das Rezept braucht man frische {} und Salz",
+        "cooking": "Die {} mit Butter im Ofen backen|Das Rezept braucht frische {} und Salz",
         "illness": "Der Arzt behandelte die {} im Krankenhaus|Ein Medikament hilft gegen die {}",
     }
     words = {
