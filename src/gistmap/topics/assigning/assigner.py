@@ -230,8 +230,8 @@ class Assigner:
 
     @cached_property
     def _multinomials(self) -> Multinomials:
-        # Subtopics are small, and predict new texts better when they borrow much.
-        return Multinomials(self.term_sums, prior_share=8)
+        # Among many small subtopics, each predicts new texts better for borrowing more.
+        return Multinomials(self.term_sums, max(0.3, 0.04 * len(self.subtopics)))
 
     @cached_property
     def _log_prior(self) -> Array:
