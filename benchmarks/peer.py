@@ -42,7 +42,9 @@ def bertopic(texts: list[str], k: int, vectors: Path) -> Result:
     from sentence_transformers import SentenceTransformer
 
     started = time.perf_counter()
-    encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
+    english = not vectors.stem.endswith(("-de", "-zh"))
+    name = "all-MiniLM-L6-v2" if english else "paraphrase-multilingual-MiniLM-L12-v2"
+    encoder = SentenceTransformer(f"sentence-transformers/{name}")
     points = encoder.encode(texts)
     encoding_seconds = time.perf_counter() - started
     np.save(vectors, points)

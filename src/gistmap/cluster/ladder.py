@@ -39,7 +39,7 @@ def agreed_k(
     # Any two views agree on the broadest cut, and near-copies make them agree on very fine ones.
     merit += np.log(1 - 1.4 / ladder) - caution * slope * np.log(ladder)
     # Among rungs that are nearly as good, take the middle: it varies less with the seed.
-    weights = np.exp((merit - merit.max()) / 0.025)
+    weights = np.maximum(np.exp((merit - merit.max()) / 0.03) - 0.12, 0)
     k = round(np.exp(np.average(np.log(ladder), weights=weights)))
     return k, float(agreement[merit.argmax()])
 

@@ -138,7 +138,7 @@ def _verdicts(
     if settings.assign_all:
         return verdicts
     # It takes more to overrule the method than to turn a new text away.
-    floor = max(assigner.floor - 0.25 * (np.median(verdicts["fit"]) - assigner.floor), 0)
+    floor = max(assigner.floor - 0.5 * (np.median(verdicts["fit"]) - assigner.floor), 0)
     # Nobody sends the same misfit five times, and a subtopic of misfits is a subtopic.
     misfit = (verdicts["fit"] <= floor) & (copies < 5) & (finer >= 0)
     misfit &= (2 * np.bincount(finer + 1, misfit) < np.bincount(finer + 1))[finer + 1]
