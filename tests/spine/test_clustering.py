@@ -11,6 +11,7 @@ from gistmap.cluster.kmeans import kmeans
 from gistmap.cluster.ladder import agreed_k
 from gistmap.cluster.layout import embed
 from gistmap.cluster.multinomial import Multinomials
+from gistmap.cluster.refine import Refiner
 from gistmap.cluster.svd import leading_components
 from gistmap.cluster.vote import group_average
 
@@ -72,6 +73,14 @@ def test_two_views_agree_on_the_true_number(k):
     truth = np.random.default_rng(k).integers(0, k, 700)
     first, second = blobs(truth, 1), blobs(truth, 2)
     assert agreed_k(first, second, np.hstack([first, second]), seed=0)[0] == k
+
+
+def test_a_stray_cluster_goes_back_where_it_belongs():
+    truth = np.arange(300) % 3
+    points = blobs(truth, 0)
+    counts = sparse.csr_array(np.eye(3, dtype=np.float32)[truth])
+    refiner = Refiner(counts, points, graph.walk(graph.neighbour_graph(points)))
+    assert np.array_equal(refiner.without_strays(np.r_[3, 3, truth[2:]]), truth)
 
 
 def test_the_map_keeps_clusters_apart():

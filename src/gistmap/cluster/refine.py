@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.arrays import Array, Sparse, one_hot, renumber
 from gistmap.cluster import gaussian
 from gistmap.cluster.kmeans import fill_empty
 from gistmap.cluster.multinomial import Multinomials
 
 _BY_COUNTS, _BY_POINT, _BY_NEIGHBOURS = 1.5, 0.3, 1.5
+_STRAY_ROWS = 8
 _STRANGER = 0.05  # the vote for a cluster that holds no neighbour
 
 
@@ -26,6 +27,15 @@ class Refiner:
             if np.count_nonzero(labels != before) <= len(labels) // 1000:
                 break
         return labels
+
+    def without_strays(self, labels: Array) -> Array:
+        """With the rows of clusters far smaller than the others in their next best."""
+        sizes = np.bincount(labels)
+        strays = sizes < min(_STRAY_ROWS, sizes.mean() / 10)
+        if not strays.any():
+            return labels
+        next_best = np.where(strays, -np.inf, self.scores(labels, len(sizes))).argmax(axis=1)
+        return renumber(np.where(strays[labels], next_best, labels))
 
     def scores(self, labels: Array, k: int) -> Array:
         """Rows by clusters. Each row is left out of its own, or it would vote for itself."""

@@ -41,13 +41,22 @@ def default(job: Job) -> Array:
     members = map_threads(runs_of, enumerate(_members(space, near, mixed)))
     runs = [run for some in members for run in some]
     if len(job.corpus) > _SMALL:
-        return refiner.refine(group_average(runs, k), rounds=15)
-    # Among few texts, neighbours reach across topics and a group average leaves strays. Runs on
-    # the texts' own words and Fodeh's consensus, which favours even sizes, make up for that.
+        agreed = group_average(runs, k)
+    else:
+        agreed = _small_consensus(space, refiner, runs, k)
+    labels = refiner.refine(agreed, rounds=15)
+    return labels if job.k else refiner.without_strays(labels)
+
+
+def _small_consensus(space: Space, refiner: Refiner, runs: list[Array], k: int) -> Array:
+    """Among few texts, neighbours reach across topics and a group average leaves strays.
+
+    Runs on the texts' own words and Fodeh's consensus, which favours even sizes, make up for that.
+    """
     plain = sparse.hstack([2.5 * space.word_weight * space.weights, refiner.points], format="csr")
-    seeds = range(job.seed * _PLAIN_RUNS, (job.seed + 1) * _PLAIN_RUNS)
-    runs += [refiner.refine(spherical_kmeans(plain, k, seed, 2), rounds=2) for seed in seeds]
-    return refiner.refine(renumber(consensus(runs, [1.0] * len(runs), k)), rounds=15)
+    seeds = range(space.seed * _PLAIN_RUNS, (space.seed + 1) * _PLAIN_RUNS)
+    runs = runs + [refiner.refine(spherical_kmeans(plain, k, seed, 2), rounds=2) for seed in seeds]
+    return renumber(consensus(runs, [1.0] * len(runs), k))
 
 
 def _members(space: Space, near: Sparse, mixed: Sparse) -> list[tuple[Array, Sparse, int]]:
