@@ -70,7 +70,8 @@ def test_a_prediction_does_not_depend_on_its_batch(messages, encoder):
 
 
 def test_texts_that_fit_nothing_get_no_topic(fitted):
-    assert list(fitted.predict(["", RECIPE])) == [-1, -1]
+    foreign = ["The senate ratified the nuclear treaty.", "Photosynthesis happens in chloroplasts."]
+    assert list(fitted.predict(["", *foreign])) == [-1, -1, -1]
     assert fitted.predict(["The courier still has not delivered my parcel"])[0] >= 0
 
 
