@@ -1,5 +1,6 @@
 """A job's WordNet views."""
 
+from gistmap.arrays import Array
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.limits import check_range
 from gistmap.methods.recipe import Job
@@ -12,14 +13,17 @@ MOST_CANDIDATES = 50
 
 def nouns_of(job: Job) -> Nouns:
     nouns = count_nouns(job.corpus, load_lexicon(job.wordnet))
-    without = int((nouns.counts.sum(axis=1) == 0).sum())
-    if without > len(job.corpus) / 10:
-        log.warning(
-            "%s of %s texts have no noun that WordNet knows. The default method uses all words.",
-            f"{without:,}",
-            f"{len(job.corpus):,}",
-        )
+    warn_if_many(job, nouns.counts.sum(axis=1) == 0, "have no noun that WordNet knows")
     return nouns
+
+
+def warn_if_many(job: Job, featureless: Array, why: str) -> None:
+    """Say so if a view is blind to more than a tenth of the texts."""
+    count, total = int(featureless.sum()), len(job.corpus)
+    if count > total / 10:
+        log.warning(
+            "%s of %s texts %s. The default method uses all words.", f"{count:,}", f"{total:,}", why
+        )
 
 
 def senses_of(job: Job, candidates: int = 3) -> Senses:

@@ -8,10 +8,9 @@ from gistmap.knowledge.wikipedia.pack import Pack, open_pack
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.classic import FODEH, best_kmeans
 from gistmap.methods.ensembles import MOST_RUNS, View, ensemble
-from gistmap.methods.features import senses_of
+from gistmap.methods.features import senses_of, warn_if_many
 from gistmap.methods.limits import check_range
 from gistmap.methods.recipe import Job, Method
-from gistmap.progress import log
 from gistmap.views import categories
 from gistmap.views import concepts as concept_view
 from gistmap.views.coherent_concepts import coherent_concepts
@@ -30,13 +29,7 @@ def pack_of(job: Job) -> Pack:
 
 def report_coverage(job: Job, view: Sparse) -> Sparse:
     """Warn if the pack has little to say about the texts."""
-    without = int((np.diff(view.indptr) == 0).sum())
-    if without > len(job.corpus) / 10:
-        log.warning(
-            "%s of %s texts match nothing in the pack. The default method uses all words.",
-            f"{without:,}",
-            f"{len(job.corpus):,}",
-        )
+    warn_if_many(job, np.diff(view.indptr) == 0, "match nothing in the pack")
     return view
 
 
