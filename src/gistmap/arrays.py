@@ -74,3 +74,47 @@ def renumber(labels: Array) -> Array:
     """Labels 0, 1, ... without gaps; negative ones become -1."""
     used = np.unique(labels[labels >= 0])
     return np.where(labels >= 0, np.searchsorted(used, labels), -1)
+
+
+def compact(ids: Array) -> tuple[Array, Array]:
+    """As `renumber` for ids that are not far apart, but faster; and the distinct ids, ascending."""
+    used = np.flatnonzero(np.bincount(ids[ids >= 0])).astype(np.int32)
+    places = np.full(ids.max(initial=0) + 2, -1, np.int32)
+    places[used] = np.arange(len(used))
+    return places[ids], used
+
+
+def used_columns(matrix: Sparse) -> tuple[Sparse, Array]:
+    """The matrix without its empty columns, and the places of the others."""
+    columns, used = compact(matrix.indices)
+    shape = (matrix.shape[0], len(used))
+    return sparse.csr_array((matrix.data, columns, matrix.indptr), shape), used
+
+
+def column_sums(matrix: Sparse, labels: Array, groups: int) -> Sparse:
+    """The sum of each label's columns, with every row's entries in order."""
+    sums = matrix @ one_hot(labels, groups)
+    sums.sort_indices()
+    return sums
+
+
+def rows_of(matrix: Sparse) -> Array:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def find(keys: Array, wanted: Array, order: Array | None = None) -> Array:
+    """Each wanted key's place in `keys`, or -1. `keys` is sorted, or `order` sorts it."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    places = np.minimum(np.searchsorted(keys, wanted, sorter=order), len(keys) - 1)
+    places = places if order is None else order[places]
+    return np.where(keys[places] == wanted, places, -1)
+
+
+def rank_in_group(groups: Array, values: Array) -> Array:
+    """0 for the largest value of each group, 1 for the next, and so on."""
+    order = np.lexsort((-values, groups))
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return ranks

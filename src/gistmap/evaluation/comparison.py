@@ -19,7 +19,7 @@ from gistmap.evaluation.separation import scatter_ratio, wilcoxon
 from gistmap.evaluation.unlabelled import coherence
 from gistmap.evaluation.views import Views
 from gistmap.io.documents import Documents, as_documents
-from gistmap.methods.table import find_method
+from gistmap.methods.table import find_method, parameter_name
 from gistmap.progress import log
 from gistmap.topics.finding.fit import fit
 from gistmap.topics.finding.prepare import checked
@@ -106,7 +106,7 @@ def _topic_count(asked: Any, classes: Classes | None) -> Any:
 def _plans(names: Sequence[str], shared: Settings, params: Mapping[str, Any]) -> list[Settings]:
     """Each method's settings, checked before the first of them runs."""
     methods = [find_method(name) for name in names]
-    given = {name.strip().lower().replace("-", "_"): value for name, value in params.items()}
+    given = {parameter_name(name): value for name, value in params.items()}
     for name in given:
         if not any(name in method.parameters for method in methods):
             raise GistmapError(

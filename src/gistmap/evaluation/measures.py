@@ -11,10 +11,9 @@ from gistmap.arrays import Array
 
 def contingency(classes: ArrayLike, clusters: ArrayLike) -> Array:
     """Clusters by classes, both in sorted order: the number of documents in each pair."""
-    cluster_names, rows = np.unique(np.asarray(clusters), return_inverse=True)
-    class_names, columns = np.unique(np.asarray(classes), return_inverse=True)
-    shape = (len(cluster_names), len(class_names))
-    return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)
+    from sklearn.metrics.cluster import contingency_matrix
+
+    return np.asarray(contingency_matrix(clusters, classes))
 
 
 def purity(table: Array) -> float:

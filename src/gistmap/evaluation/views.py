@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gistmap.arrays import Matrix, Sparse, unit_rows
+from gistmap.arrays import Matrix, Sparse, unit_rows, used_columns
 from gistmap.errors import GistmapError
 from gistmap.io.documents import Documents
 from gistmap.knowledge.wordnet import load_lexicon
@@ -17,7 +17,7 @@ from gistmap.topics.assigning.reader import Reader, clean
 from gistmap.topics.finding.prepare import Supplies, make_reader
 from gistmap.topics.settings import Settings
 from gistmap.views.nouns import count_nouns
-from gistmap.views.senses import Senses, disambiguate, used_columns, with_hypernyms
+from gistmap.views.senses import Senses, disambiguate, with_hypernyms
 from gistmap.views.weighting import weigh
 
 _ENGLISH = ("nouns", "senses", "hypernyms")

@@ -1,9 +1,9 @@
 """Baselines on word stems, which work in any language."""
 
 from gistmap.arrays import Array, Matrix
-from gistmap.methods.limits import check_range
 from gistmap.methods.recipe import Job, Method
 from gistmap.progress import stage
+from gistmap.views.limits import check_range
 from gistmap.views.weighting import weigh
 
 FODEH = "Fodeh (2010)"

@@ -1,20 +1,19 @@
 """Cluster the texts that hold a core semantic feature, then place the others by their senses."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from gistmap.arrays import Array, Sparse, group_sums, renumber, row_norms, unit_rows
 from gistmap.cluster.labels import centroids
-from gistmap.methods.classic import best_kmeans
+from gistmap.methods.classic import FODEH, best_kmeans
 from gistmap.methods.features import senses_of
-from gistmap.methods.limits import check_choice, check_range
-from gistmap.methods.recipe import Job
+from gistmap.methods.recipe import Job, Method
 from gistmap.progress import log
+from gistmap.views.limits import check_choice, check_range
 from gistmap.views.senses import Senses
 from gistmap.views.weighting import weigh
-
-GAIN, FREQUENT, WEIGHTING, STARTS = 0.5, 0.3, "binary-idf", 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +50,12 @@ class Core:
 def find_core(
     job: Job,
     senses: Senses,
-    gain: float = GAIN,
-    frequent: float = FREQUENT,
+    *,
+    gain: float = 0.5,
+    frequent: float = 0.3,
     polysemy: str = "corpus",
-    weighting: str = WEIGHTING,
-    starts: int = STARTS,
+    weighting: str = "binary-idf",
+    starts: int = 10,
 ) -> Core:
     """With fewer covered texts than clusters, every sense counts as core."""
     from gistmap.views.core import core_senses
@@ -79,31 +79,14 @@ def find_core(
     return Core(labels, features, rows)
 
 
-def plain(
-    job: Job,
-    *,
-    gain: float = GAIN,
-    frequent: float = FREQUENT,
-    polysemy: str = "corpus",
-    weighting: str = WEIGHTING,
-    starts: int = STARTS,
-) -> Array:
-    core = find_core(job, senses_of(job), gain, frequent, polysemy, weighting, starts)
+def plain(job: Job, **choices: Any) -> Array:
+    core = find_core(job, senses_of(job), **choices)
     return core.completed(core.labels)
 
 
-def refine(
-    job: Job,
-    *,
-    batches: int = 10,
-    gain: float = GAIN,
-    frequent: float = FREQUENT,
-    polysemy: str = "corpus",
-    weighting: str = WEIGHTING,
-    starts: int = STARTS,
-) -> Array:
+def refine(job: Job, *, batches: int = 10, **choices: Any) -> Array:
     check_range(1, 1000, batches=batches)
-    core = find_core(job, senses_of(job), gain, frequent, polysemy, weighting, starts)
+    core = find_core(job, senses_of(job), **choices)
     labels = core.labels.copy()
     uncovered = np.random.default_rng(job.seed).permutation(np.flatnonzero(labels < 0))
     for batch in np.array_split(uncovered, batches):
@@ -111,44 +94,23 @@ def refine(
     return labels
 
 
-def threshold(
-    job: Job,
-    *,
-    z: float = 3.0,
-    gain: float = GAIN,
-    frequent: float = FREQUENT,
-    polysemy: str = "corpus",
-    weighting: str = WEIGHTING,
-    starts: int = STARTS,
-) -> Array:
+def threshold(job: Job, *, z: float = 3.0, **choices: Any) -> Array:
     check_range(0, 1000, z=z)
-    return find_core(job, senses_of(job), gain, frequent, polysemy, weighting, starts).within(z)
+    return find_core(job, senses_of(job), **choices).within(z)
 
 
-def iterative(
-    job: Job,
-    *,
-    z: float = 3.0,
-    rounds: int = 5,
-    gain: float = GAIN,
-    frequent: float = FREQUENT,
-    polysemy: str = "corpus",
-    weighting: str = WEIGHTING,
-    starts: int = STARTS,
-) -> Array:
+def iterative(job: Job, *, z: float = 3.0, rounds: int = 5, **choices: Any) -> Array:
     check_range(0, 1000, z=z)
     check_range(1, rounds=rounds)
     senses = senses_of(job)
-    first = find_core(job, senses, gain, frequent, polysemy, weighting, starts)
+    first = find_core(job, senses, **choices)
     labels = first.within(z)
     for round_ in range(1, rounds):
         left = np.flatnonzero(labels < 0)
         if len(left) <= job.k:
             break
         again = replace(job, seed=job.seed + round_)
-        found = find_core(
-            again, senses.take(left), gain, frequent, polysemy, weighting, starts
-        ).within(z)
+        found = find_core(again, senses.take(left), **choices).within(z)
         labels[left] = np.where(found >= 0, found + labels.max() + 1, -1)
     return first.completed(_merge_closest(first.rows, labels, job.k))
 
@@ -171,3 +133,14 @@ def _merge_closest(rows: Sparse, labels: Array, k: int) -> Array:
         dots = np.delete(np.delete(dots, gone, axis=0), gone, axis=1)
         labels = renumber(np.where(labels == gone, kept, labels))
     return labels
+
+
+METHODS: tuple[Method, ...] = tuple(
+    Method(name, summary, FODEH, recipe, needs_english=True, passes_to=find_core)
+    for name, summary, recipe in (
+        ("csf", "Only the core senses, chosen by information gain", plain),
+        ("csf-refine", "csf, with centroids updated as other texts join", refine),
+        ("csf-threshold", "csf, leaving distant texts without a topic", threshold),
+        ("csf-iterative", "csf-threshold, repeated on what it leaves out", iterative),
+    )
+)

@@ -10,9 +10,9 @@ from gistmap.cluster.consensus import consensus
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.classic import FODEH
 from gistmap.methods.features import nouns_of, senses_of
-from gistmap.methods.limits import check_choice, check_range
 from gistmap.methods.recipe import Job, Method
 from gistmap.progress import stage
+from gistmap.views.limits import check_choice, check_range
 from gistmap.views.relations import cohesive
 from gistmap.views.senses import Senses
 from gistmap.views.weighting import binary, weigh
@@ -31,17 +31,13 @@ class View(NamedTuple):
     """Each feature's chance of being in a run. Without it, a run draws half of them or more."""
 
 
-Views = Sequence[View | tuple[Sparse, float, int]]
-
-
-def ensemble(views: Views, k: int, seed: int, weighting: str = "tfidf") -> Array:
+def ensemble(views: Sequence[View], k: int, seed: int, weighting: str = "tfidf") -> Array:
     """The consensus of every view's runs, each weighted by its view's coefficient and its fit."""
     from gistmap.cluster.subspaces import subspace_runs
 
-    parts = [View(*view) for view in views]
     runs, weights = [], []
-    with stage("Clustering", sum(view.runs for view in parts), "runs") as advance:
-        for place, view in enumerate(parts):
+    with stage("Clustering", sum(view.runs for view in views), "runs") as advance:
+        for place, view in enumerate(views):
             random = np.random.default_rng([seed, place])
             rows = unit_rows(weigh(view.counts, weighting))
             for labels, fit in subspace_runs(rows, k, view.runs, random, view.chances):

@@ -2,9 +2,9 @@
 
 from gistmap.arrays import Array
 from gistmap.knowledge.wordnet import load_lexicon
-from gistmap.methods.limits import check_range
 from gistmap.methods.recipe import Job
 from gistmap.progress import log
+from gistmap.views.limits import check_range
 from gistmap.views.nouns import Nouns, count_nouns
 from gistmap.views.senses import Senses, disambiguate
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from gistmap.arrays import Array, Sparse
 from gistmap.cluster.agglomerate import agglomerate
-from gistmap.methods.limits import check_range
 from gistmap.methods.recipe import Job, Method
 from gistmap.methods.wikipedia import pack_of, report_coverage
+from gistmap.views.limits import check_range
 from gistmap.views.ngrams import community_importance, kumar_similarity
 from gistmap.views.weighting import weigh
 from gistmap.views.words import document_frequency

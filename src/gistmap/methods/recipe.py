@@ -47,8 +47,14 @@ class Method:
     needs_wikipedia: bool = False
     uses_encoder: bool = False
     finds_k: bool = False
+    passes_to: Callable[..., Any] | None = None
+    """Takes the recipe's other keywords; its keyword-only arguments are parameters too."""
 
     @property
     def parameters(self) -> dict[str, Any]:
-        arguments = inspect.signature(self.recipe).parameters.values()
-        return {each.name: each.default for each in arguments if each.kind is each.KEYWORD_ONLY}
+        return {
+            argument.name: argument.default
+            for function in filter(None, (self.recipe, self.passes_to))
+            for argument in inspect.signature(function).parameters.values()
+            if argument.kind is argument.KEYWORD_ONLY
+        }

@@ -32,11 +32,15 @@ def find_method(name: str) -> Method:
     raise GistmapError(f"There is no method {name!r}. {hint}`gistmap methods` lists them.")
 
 
+def parameter_name(typed: str) -> str:
+    return typed.strip().lower().replace("-", "_")
+
+
 def parameters_for(method: Method, given: Mapping[str, Any]) -> dict[str, Any]:
     """The given parameters, each in the type of its default. The command gives them as text."""
     defaults, parameters = method.parameters, {}
     for typed, value in given.items():
-        name = typed.strip().lower().replace("-", "_")
+        name = parameter_name(typed)
         if name not in defaults:
             known = f"Its parameters: {', '.join(defaults)}." if defaults else "It has none."
             raise GistmapError(f"The method {method.name} has no parameter {typed!r}. {known}")

@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse
+from gistmap.arrays import Array, Sparse, used_columns
 from gistmap.errors import GistmapError
 from gistmap.knowledge.wikipedia.pack import Pack, open_pack
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.classic import FODEH, best_kmeans
 from gistmap.methods.ensembles import MOST_RUNS, View, ensemble
 from gistmap.methods.features import senses_of, warn_if_many
-from gistmap.methods.limits import check_range
 from gistmap.methods.recipe import Job, Method
 from gistmap.views import categories
 from gistmap.views import concepts as concept_view
 from gistmap.views.coherent_concepts import coherent_concepts
-from gistmap.views.senses import used_columns
+from gistmap.views.limits import check_range
 from gistmap.views.weighting import binary
 
 _KEEP, _NOMINATIONS = concept_view.CONCEPTS_PER_TEXT, concept_view.NOMINATIONS

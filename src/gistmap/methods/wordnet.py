@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, group_sums, unit_rows
+from gistmap.arrays import Array, Sparse, group_sums, rows_of, unit_rows
 from gistmap.cluster.labels import best_clusters
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods import csf
 from gistmap.methods.classic import FODEH, KIM_AND_PARK, best_kmeans
 from gistmap.methods.features import MOST_CANDIDATES, nouns_of, senses_of
-from gistmap.methods.limits import check_choice, check_range
 from gistmap.methods.recipe import Job, Method
+from gistmap.views.limits import check_choice, check_range
 from gistmap.views.nouns import word_lemmas
 from gistmap.views.relations import synonyms
 from gistmap.views.senses import Senses, with_hypernyms
@@ -88,7 +88,7 @@ def cluster_support(chosen: Senses, rows: Sparse, labels: Array) -> Array:
         return support
     in_use = np.isin(chosen.candidates, chosen.synsets)
     entries, ranks = np.nonzero(in_use[counts.indices])
-    texts = np.repeat(np.arange(len(labels)), np.diff(counts.indptr))[entries]
+    texts = rows_of(counts)[entries]
     columns = np.searchsorted(chosen.synsets, chosen.candidates)[counts.indices[entries], ranks]
     in_cluster = group_sums(rows, labels).toarray()[labels[texts], columns]
     support[entries, ranks] = np.maximum(in_cluster - rows[texts, columns], 0)
@@ -121,17 +121,16 @@ def _up_to_one(scores: Array) -> Array:
     return np.asarray(scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-12))
 
 
-METHODS: tuple[Method, ...] = tuple(
-    Method(name, summary, source, recipe, needs_english=True)
-    for name, summary, source, recipe in (
-        ("nouns", "Spherical k-means on TF-IDF of WordNet's nouns", FODEH, nouns),
-        ("senses", "One WordNet sense for each noun, by Wu-Palmer similarity", FODEH, senses),
-        ("hotho", "Nouns, their senses and five levels of hypernyms", FODEH, hotho),
-        ("csf", "Only the core senses, chosen by information gain", FODEH, csf.plain),
-        ("csf-refine", "csf, with centroids updated as other texts join", FODEH, csf.refine),
-        ("csf-threshold", "csf, leaving distant texts without a topic", FODEH, csf.threshold),
-        ("csf-iterative", "csf-threshold, repeated on what it leaves out", FODEH, csf.iterative),
-        ("ontology-kmeans", "Clusters and senses correct each other", FODEH, ontology_kmeans),
-        ("wnmf", "NMF's terms, matched through WordNet's synonyms", KIM_AND_PARK, wnmf),
-    )
+METHODS: tuple[Method, ...] = (
+    *(
+        Method(name, summary, source, recipe, needs_english=True)
+        for name, summary, source, recipe in (
+            ("nouns", "Spherical k-means on TF-IDF of WordNet's nouns", FODEH, nouns),
+            ("senses", "One WordNet sense for each noun, by Wu-Palmer similarity", FODEH, senses),
+            ("hotho", "Nouns, their senses and five levels of hypernyms", FODEH, hotho),
+            ("ontology-kmeans", "Clusters and senses correct each other", FODEH, ontology_kmeans),
+            ("wnmf", "NMF's terms, matched through WordNet's synonyms", KIM_AND_PARK, wnmf),
+        )
+    ),
+    *csf.METHODS,
 )

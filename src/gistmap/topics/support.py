@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gistmap.arrays import Array
-from gistmap.topics.assigning.assigner import find
+from gistmap.arrays import Array, find, rank_in_group
 from gistmap.topics.model import Model
 
 
@@ -33,9 +32,9 @@ def supporting_terms(
     usable = (columns >= 0) & (entries >= 0) & (assigner.places(subtopics)[pairs.row] >= 0)
     entries, first = np.unique(entries[usable], return_index=True)
     rows, shown, scores = support.row[entries], pairs.col[usable][first], support.data[entries]
-    order = np.lexsort((-scores, rows))
-    rank = np.arange(len(order)) - np.searchsorted(rows, rows)
-    best = order[(rank < most) & (scores[order] > 0)]
+    ranks = rank_in_group(rows, scores)
+    best = np.flatnonzero((ranks < most) & (scores > 0))
+    best = best[np.argsort(ranks[best])]
     for row, name, score in zip(*(a[best].tolist() for a in (rows, shown, scores)), strict=True):
         found[row].append((names[name], score))
     return found

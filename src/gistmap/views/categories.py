@@ -6,9 +6,8 @@ Each takes texts by the pack's articles, and returns texts by the pack's categor
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, unit_rows, with_values
+from gistmap.arrays import Array, Sparse, unit_rows, used_columns, with_values
 from gistmap.knowledge.wikipedia.pack import Pack
-from gistmap.views.senses import used_columns
 from gistmap.views.weighting import binary
 from gistmap.views.words import document_frequency, inverse_frequency
 

@@ -3,20 +3,21 @@
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, unit_rows, with_values
-from gistmap.knowledge.wikipedia.keys import rank_in_group
+from gistmap.arrays import (
+    Array,
+    Sparse,
+    rank_in_group,
+    rows_of,
+    unit_rows,
+    used_columns,
+    with_values,
+)
 from gistmap.knowledge.wikipedia.pack import Pack
 from gistmap.knowledge.wordnet.lexicon import Lexicon
 from gistmap.parallel import map_threads, spans
 from gistmap.text.corpus import Corpus
-from gistmap.views.concepts import (
-    CONCEPTS_PER_TEXT,
-    NOMINATIONS,
-    count_terms,
-    relate,
-)
+from gistmap.views.concepts import CONCEPTS_PER_TEXT, NOMINATIONS, count_terms, relate
 from gistmap.views.nouns import word_lemmas
-from gistmap.views.senses import used_columns
 from gistmap.views.words import tfidf
 
 
@@ -48,8 +49,7 @@ def denoise(profiles: Sparse, pack: Pack, lexicon: Lexicon, drop: float) -> Spar
 
     supports = map_threads(support, spans(profiles.shape[0], 200))
     values = profiles.data * np.concatenate([np.empty(0, np.float32), *supports])
-    sizes = np.diff(profiles.indptr)
-    rows = np.repeat(np.arange(len(sizes)), sizes)
+    sizes, rows = np.diff(profiles.indptr), rows_of(profiles)
     values[rank_in_group(rows, values) >= (1 - drop) * sizes[rows]] = 0
     cleaned = with_values(profiles, values).copy()
     cleaned.eliminate_zeros()

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.arrays import Array, Sparse, column_sums, compact
 from gistmap.knowledge.wikipedia.pack import Pack
 from gistmap.parallel import map_threads, spans
 from gistmap.text.corpus import Corpus
-from gistmap.views.nouns import compact
 from gistmap.views.words import tfidf
 
 CONCEPTS_PER_TEXT = 100
@@ -27,9 +26,7 @@ class Terms:
 
 def count_terms(corpus: Corpus, pack: Pack) -> Terms:
     columns, ids = compact(pack.terms(corpus.words))
-    counts = corpus.counts @ one_hot(columns, len(ids))
-    counts.sort_indices()
-    return Terms(counts, ids)
+    return Terms(column_sums(corpus.counts, columns, len(ids)), ids)
 
 
 def concepts(

@@ -4,8 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import entr
 
-from gistmap.arrays import Array, Sparse, group_sums
-from gistmap.views.nouns import compact
+from gistmap.arrays import Array, Sparse, compact, group_sums
 from gistmap.views.senses import Senses
 from gistmap.views.weighting import binary
 from gistmap.views.words import document_frequency

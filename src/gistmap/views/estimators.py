@@ -8,12 +8,13 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.arrays import Array, Sparse, column_sums
 from gistmap.errors import GistmapError
 from gistmap.io.documents import as_documents
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.text.corpus import tokenise
 from gistmap.text.language import check_language
+from gistmap.views.limits import check_range
 from gistmap.views.nouns import count_nouns
 from gistmap.views.senses import disambiguate, with_hypernyms
 from gistmap.views.weighting import weigh
@@ -58,8 +59,7 @@ class TextView(TransformerMixin, BaseEstimator, ABC):
 
     def _known(self, counts: Sparse, names: list[str]) -> Sparse:
         columns = np.array([self.vocabulary_.get(name, -1) for name in names], np.int32)
-        known = counts @ one_hot(columns, len(self.vocabulary_))
-        known.sort_indices()
+        known = column_sums(counts, columns, len(self.vocabulary_))
         # scikit-learn's clusterers take 32-bit indices only.
         known.indices, known.indptr = known.indices.astype(np.int32), known.indptr.astype(np.int32)
         return known
@@ -110,8 +110,8 @@ class SenseView(TextView):
         self.wordnet = wordnet
 
     def _count(self, texts: list[str]) -> tuple[Sparse, list[str]]:
-        if self.candidates < 1 or self.hypernyms < 0:
-            raise GistmapError("candidates must be at least 1, and hypernyms at least 0.")
+        check_range(1, candidates=self.candidates)
+        check_range(0, hypernyms=self.hypernyms)
         lexicon = load_lexicon(self.wordnet)
         senses = disambiguate(count_nouns(tokenise(texts), lexicon), lexicon, self.candidates)
         counts, synsets = with_hypernyms(senses, lexicon, self.hypernyms)

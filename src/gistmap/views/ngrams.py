@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, with_values
-from gistmap.knowledge.wikipedia.keys import rank_in_group
+from gistmap.arrays import Array, Sparse, compact, rank_in_group, with_values
 from gistmap.knowledge.wikipedia.pack import Pack
 from gistmap.parallel import map_threads, spans
 from gistmap.text.corpus import Corpus
-from gistmap.views.nouns import compact
 
 _SENTENCE_END = re.compile(r"[.!?。！？؟।]\W*")
 _LONGEST = 3

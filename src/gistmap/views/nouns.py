@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.arrays import Array, Sparse, column_sums, compact
 from gistmap.knowledge.wordnet.lexicon import Lexicon
 from gistmap.text.corpus import Corpus
 
@@ -33,14 +33,4 @@ def word_lemmas(words: Sequence[str], lexicon: Lexicon) -> Array:
 
 def count_nouns(corpus: Corpus, lexicon: Lexicon) -> Nouns:
     columns, lemmas = compact(word_lemmas(corpus.words, lexicon))
-    counts = corpus.counts @ one_hot(columns, len(lemmas))
-    counts.sort_indices()
-    return Nouns(counts, lemmas)
-
-
-def compact(ids: Array) -> tuple[Array, Array]:
-    """Each id's place among the distinct ids (-1 stays -1), and those ids, ascending."""
-    used = np.flatnonzero(np.bincount(ids[ids >= 0])).astype(np.int32)
-    places = np.full(ids.max(initial=0) + 2, -1, np.int32)
-    places[used] = np.arange(len(used))
-    return places[ids], used
+    return Nouns(column_sums(corpus.counts, columns, len(lemmas)), lemmas)

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, one_hot, with_values
+from gistmap.arrays import Array, Sparse, compact, one_hot, used_columns, with_values
 from gistmap.knowledge.wordnet.lexicon import Lexicon
-from gistmap.views.nouns import Nouns, compact, word_lemmas
+from gistmap.views.nouns import Nouns, word_lemmas
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +88,3 @@ def word_senses(
     places, senses = compact(lexicon.first_senses(word_lemmas(words, lexicon))[:, 0])
     ancestors, synsets = used_columns(lexicon.ancestors(senses, levels, decay))
     return one_hot(places, len(senses)) @ ancestors, synsets
-
-
-def used_columns(matrix: Sparse) -> tuple[Sparse, Array]:
-    """The matrix without its empty columns, and the places of the others."""
-    columns, used = compact(matrix.indices)
-    shape = (matrix.shape[0], len(used))
-    return sparse.csr_array((matrix.data, columns, matrix.indptr), shape), used

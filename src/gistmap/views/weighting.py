@@ -3,7 +3,7 @@
 import numpy as np
 
 from gistmap.arrays import Array, Sparse, unit_rows, with_values
-from gistmap.errors import GistmapError
+from gistmap.views.limits import check_choice
 from gistmap.views.words import tfidf
 
 WEIGHTINGS = ("log-tfidf", "tfidf", "binary-idf", "binary", "counts")
@@ -15,6 +15,7 @@ def binary(counts: Sparse) -> Sparse:
 
 def weigh(counts: Sparse, weighting: str, idf: Array | None = None) -> Sparse:
     """Rows of unit length, except that `counts` leaves them as they are."""
+    check_choice(WEIGHTINGS, weighting=weighting)
     match weighting:
         case "log-tfidf":
             return tfidf(counts, idf, sublinear=True)
@@ -24,7 +25,4 @@ def weigh(counts: Sparse, weighting: str, idf: Array | None = None) -> Sparse:
             return tfidf(binary(counts), idf)
         case "binary":
             return unit_rows(binary(counts))
-        case "counts":
-            return counts
-    allowed = ", ".join(WEIGHTINGS)
-    raise GistmapError(f"The parameter weighting must be one of {allowed}; not {weighting!r}.")
+    return counts

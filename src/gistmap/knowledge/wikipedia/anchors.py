@@ -5,10 +5,18 @@ from itertools import combinations
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, group_sums, scale_rows, with_values
+from gistmap.arrays import (
+    Array,
+    Sparse,
+    group_sums,
+    rank_in_group,
+    rows_of,
+    scale_rows,
+    with_values,
+)
 from gistmap.knowledge.wikipedia.communities import communities
 from gistmap.knowledge.wikipedia.container import matrix_arrays, text_arrays
-from gistmap.knowledge.wikipedia.keys import Tally, keys_of, largest, rank_in_group
+from gistmap.knowledge.wikipedia.keys import Tally, keys_of, largest
 from gistmap.knowledge.wikipedia.scan import Spill
 from gistmap.knowledge.wikipedia.titles import Redirects, Titles
 from gistmap.parallel import spans
@@ -43,8 +51,7 @@ def anchor_communities(counts: Sparse) -> Array:
     if not counts.nnz:
         return np.empty(0, int)
     chances = scale_rows(counts, 1 / counts.sum(axis=1))
-    anchors = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-    groups = counts.indices[rank_in_group(anchors, counts.data) == 0]
+    groups = counts.indices[rank_in_group(rows_of(counts), counts.data) == 0]
     grouped = group_sums(chances, groups)
     # A target that thousands of groups mention would join them all in pairs.
     strong = rank_in_group(grouped.indices, grouped.data) < _JOINED_PER_TARGET

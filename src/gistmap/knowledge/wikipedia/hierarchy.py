@@ -4,10 +4,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from gistmap.arrays import Array, Sparse
+from gistmap.arrays import Array, Sparse, find
 from gistmap.knowledge.wikipedia.container import matrix_arrays, text_arrays
 from gistmap.knowledge.wikipedia.dump import CATEGORY
-from gistmap.knowledge.wikipedia.keys import Tally, find, largest
+from gistmap.knowledge.wikipedia.keys import Tally, largest
 from gistmap.knowledge.wikipedia.kinds import names_maintenance
 from gistmap.knowledge.wikipedia.scan import PREFIXES, Spill
 from gistmap.knowledge.wikipedia.titles import Redirects, Titles

@@ -6,6 +6,7 @@ from hashlib import blake2b
 import numpy as np
 
 from gistmap.arrays import Array
+from gistmap.arrays import find as find
 
 
 def keys_of(texts: Iterable[str]) -> Array:
@@ -14,26 +15,9 @@ def keys_of(texts: Iterable[str]) -> Array:
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def find(keys: Array, wanted: Array, order: Array | None = None) -> Array:
-    """Each wanted key's place in `keys`, or -1. `keys` is sorted, or `order` sorts it."""
-    if not len(keys):
-        return np.full(wanted.shape, -1)
-    places = np.searchsorted(keys, wanted, sorter=order).clip(max=len(keys) - 1)
-    places = places if order is None else order[places]
-    return np.where(keys[places] == wanted, places, -1)
-
-
 def largest(values: Array, count: int) -> Array:
     """The places of the `count` largest values, largest first; the earlier wins a tie."""
     return np.argsort(-values, kind="stable")[:count]
-
-
-def rank_in_group(groups: Array, values: Array) -> Array:
-    """0 for the largest value of each group, 1 for the next, and so on."""
-    order = np.lexsort((-values, groups))
-    ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return ranks
 
 
 class Tally:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gistmap.arrays import Array
+from gistmap.arrays import Array, find
 from gistmap.knowledge.wikipedia import kinds
 from gistmap.knowledge.wikipedia.dump import (
     ARTICLE,
@@ -23,7 +23,7 @@ from gistmap.knowledge.wikipedia.dump import (
     parse_pages,
     read_blocks,
 )
-from gistmap.knowledge.wikipedia.keys import find, keys_of
+from gistmap.knowledge.wikipedia.keys import keys_of
 from gistmap.knowledge.wikipedia.wikitext import Content, Reader
 from gistmap.parallel import cores, map_processes
 from gistmap.progress import stage

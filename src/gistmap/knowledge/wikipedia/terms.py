@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, one_hot, unit_rows
+from gistmap.arrays import Array, Sparse, column_sums, find, one_hot, rank_in_group, unit_rows
 from gistmap.knowledge.wikipedia.container import matrix_arrays, text_arrays
-from gistmap.knowledge.wikipedia.keys import Tally, find, largest, rank_in_group
+from gistmap.knowledge.wikipedia.keys import Tally, largest
 from gistmap.knowledge.wikipedia.scan import Spill
 from gistmap.knowledge.wikipedia.titles import Titles
 from gistmap.progress import stage
@@ -27,8 +27,7 @@ def index_terms(spill: Spill, titles: Titles) -> dict[str, Array]:
     postings = _Heaviest((len(keys), titles.articles), _ARTICLES_PER_TERM)
     profiles = _Heaviest((titles.articles, len(keys)), _TERMS_PER_ARTICLE)
     for block, articles, counts in _kept_counts(spill, titles, "Indexing words"):
-        weights = counts @ one_hot(find(keys, block["stems"]), len(keys))
-        weights.sort_indices()
+        weights = column_sums(counts, find(keys, block["stems"]), len(keys))
         weights.data = np.log1p(weights.data) * idf[weights.indices]
         entries = unit_rows(weights).tocoo()
         postings.add(entries.col, articles[entries.row], entries.data)

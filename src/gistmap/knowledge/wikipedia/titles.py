@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gistmap.arrays import Array
-from gistmap.knowledge.wikipedia.keys import Tally, find, largest
+from gistmap.arrays import Array, find
+from gistmap.knowledge.wikipedia.keys import Tally, largest
 from gistmap.knowledge.wikipedia.scan import Spill
 
 _LONGEST_REDIRECT_CHAIN = 8

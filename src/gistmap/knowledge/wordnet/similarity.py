@@ -7,7 +7,7 @@ deepest first, until it meets a mark. That ancestor is their least common subsum
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gistmap.arrays import Array, Sparse, kernel
+from gistmap.arrays import Array, Sparse, kernel, rows_of
 from gistmap.knowledge.wordnet.lexicon import Lexicon
 from gistmap.parallel import cores, map_threads
 
@@ -37,7 +37,7 @@ def context_scores(lexicon: Lexicon, nouns: Sparse, candidates: Array) -> Array:
     by_noun = (
         np.searchsorted(columns[entries], np.arange(nouns.shape[1] + 1)),
         entries,
-        np.repeat(np.arange(nouns.shape[0]), np.diff(offsets))[entries],
+        rows_of(nouns)[entries],
     )
 
     def score(some: Array) -> None:

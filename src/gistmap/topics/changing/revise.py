@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gistmap.arrays import Array, renumber
-from gistmap.topics.assigning.assigner import Assigner, find
+from gistmap.arrays import Array, find, renumber
+from gistmap.topics.assigning.assigner import Assigner
 from gistmap.topics.finding.describe import (
     examples,
     name_subtopics,

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gistmap.arrays import Array, group_sums, unit_rows
-from gistmap.topics.assigning.assigner import find
+from gistmap.arrays import Array, find, group_sums, unit_rows
 from gistmap.topics.assigning.features import Distinct, Features, text_keys
 from gistmap.topics.assigning.likeness import cosines, shared_terms
 from gistmap.topics.assigning.reader import Reader, clean
@@ -78,8 +77,7 @@ def known_seeds(reader: Reader, keys: Array, seeds: Sequence[Seed]) -> Array:
     """For each text, the seed that most often has it as an example; -1 if none has."""
     owners = np.repeat(np.arange(len(seeds)), [len(seed.examples) for seed in seeds])
     examples = clean(reader.cleaner, [text for seed in seeds for text in seed.examples])
-    order = np.argsort(keys)
-    texts = np.append(order, -1)[find(keys[order], text_keys(examples))]
+    texts = find(keys, text_keys(examples), np.argsort(keys))
     pairs, votes = np.unique(np.column_stack([texts, owners]), axis=0, return_counts=True)
     known = np.full(len(keys) + 1, -1)
     for text, seed in pairs[np.argsort(votes, kind="stable")].tolist():

@@ -1,4 +1,4 @@
-"""Checks on the values of a method's parameters."""
+"""Checks on the values of the parameters of views and methods."""
 
 import math
 from collections.abc import Collection
