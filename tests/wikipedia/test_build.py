@@ -136,6 +136,17 @@ def test_workers_and_small_blocks_give_the_same_pack(pack, build, monkeypatch):
     assert build(export()).identity == pack.identity
 
 
+@pytest.mark.parametrize("threads", "12")
+def test_parts_read_side_by_side_keep_their_order(build, monkeypatch, threads):
+    monkeypatch.setenv("GISTMAP_THREADS", threads)
+    monkeypatch.setattr(dump, "BLOCK_BYTES", 1000)
+    first = export(PAGES | {"Scone": f"{FILLER} currants"})
+    later = (export({"Scone": f"{FILLER} raisins"}), export({"Bun": FILLER}))
+    pack = build(*map(bz2.compress, (first, *later)))
+    assert sorted(articles(pack)) == sorted([*ARTICLES, "Bun", "Scone"])
+    assert (pack.terms(["currants", "raisins"]) >= 0).tolist() == [True, False]
+
+
 def test_overlapping_parts_index_an_article_once(pack, build):
     twice, flour = build(export(), export()), pack.terms(["flour"])
     assert sorted(articles(twice)) == sorted(ARTICLES)
@@ -180,6 +191,8 @@ def test_a_language_without_spaces_is_indexed(build):
         (export()[:3000], "truncated"),
         (export().removesuffix(b"</mediawiki>\n"), "truncated"),
         (bz2.compress(export())[:-200], "truncated"),
+        (bz2.compress(export())[:200] + bytes(2000), "damaged"),
+        (bz2.compress(export()[:3000]) + b"BZh9 no stream", "damaged"),
         (gzip.compress(export())[:-200], "truncated"),
         (export().replace(b"Cheddar", b"\xff&"), "bad XML"),
         (b"", "not a MediaWiki"),
@@ -188,7 +201,7 @@ def test_a_language_without_spaces_is_indexed(build):
         (export({}), "no articles"),
         (export({"Crumb": "Small."}), "no articles"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_bad_dump_is_refused_and_leaves_nothing(build, tmp_path, content, message):
     with pytest.raises(GistmapError, match=message):

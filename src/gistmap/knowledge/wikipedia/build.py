@@ -38,9 +38,12 @@ def build_pack(
     parts = _parts([dumps] if isinstance(dumps, str | os.PathLike) else dumps)
     site = _one_site(parts)
     # The scratch folder is beside the pack because the system's is often held in memory.
+    # After an error a block may still be open, which Windows then refuses to delete.
     with (
         atomic_file(out) as draft,
-        tempfile.TemporaryDirectory("", ".gistmap-", draft.parent) as at,
+        tempfile.TemporaryDirectory(
+            "", ".gistmap-", draft.parent, ignore_cleanup_errors=True
+        ) as at,
     ):
         if Path(out).exists() and not container.is_pack(Path(out)):
             raise GistmapError(f"{out} exists and is not a Wikipedia pack. Choose another name.")

@@ -1,18 +1,18 @@
 """MediaWiki XML exports, cut into blocks of whole pages that workers parse on their own."""
 
+import bz2
 import gzip
 import re
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BufferedIOBase
 from pathlib import Path
-from typing import BinaryIO
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from gistmap.errors import GistmapError
-from gistmap.parallel import cores
 
 ARTICLE, FILE, TEMPLATE, CATEGORY = 0, 6, 10, 14
 BLOCK_BYTES = 4 << 20
@@ -140,10 +140,8 @@ def _parse(xml: bytes, path: Path) -> ElementTree.Element:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[BinaryIO | gzip.GzipFile, Callable[[], int]]]:
+def _opened(path: Path) -> Iterator[tuple[BufferedIOBase, Callable[[], int]]]:
     """The XML, and a function that says how much of the file has been read."""
-    import indexed_bzip2  # Unlike bz2, it decodes one stream on every core.
-
     try:
         file = path.open("rb")
     except OSError as error:
@@ -151,15 +149,12 @@ def _opened(path: Path) -> Iterator[tuple[BinaryIO | gzip.GzipFile, Callable[[],
     with file:
         try:
             if file.peek().startswith(b"BZh"):
-                with indexed_bzip2.open(file, parallelization=cores()) as stream:
-                    yield stream, lambda: stream.tell_compressed() // 8
+                yield bz2.BZ2File(file), file.tell
             elif file.peek().startswith(b"\x1f\x8b"):
                 yield gzip.GzipFile(fileobj=file), file.tell
             else:
                 yield file, file.tell
-        except GistmapError:
-            raise
-        except (OSError, EOFError, RuntimeError, ValueError, zlib.error):
+        except (OSError, EOFError, zlib.error):
             raise _damaged(path, "it does not decompress") from None
 
 

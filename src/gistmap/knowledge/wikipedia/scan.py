@@ -7,6 +7,7 @@ anchor) is stored once in its block's `texts`, and elsewhere only as its key.
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +26,15 @@ from gistmap.knowledge.wikipedia.dump import (
 )
 from gistmap.knowledge.wikipedia.keys import keys_of
 from gistmap.knowledge.wikipedia.wikitext import Content, Reader
-from gistmap.parallel import cores, map_processes
+from gistmap.parallel import cores, map_processes, map_threads
 from gistmap.progress import stage
 from gistmap.text.corpus import Corpus, number, tokenise
 
 PREFIXES = {ARTICLE: "", TEMPLATE: "Template:", CATEGORY: "Category:"}
 _TITLE_REPEATS = 3
+
+_Task = tuple[Site, Path, bytes, Path]
+"""A wiki, a part of its dump, a block of that part's XML, and the file for the block's arrays."""
 
 
 @dataclass(frozen=True)
@@ -65,14 +69,26 @@ class Spill:
 def scan(dumps: Sequence[Path], site: Site, folder: Path) -> Spill:
     size = sum(path.stat().st_size for path in dumps)
     with stage("Reading pages", size, "bytes") as advance:
-        blocks = ((path, xml) for path in dumps for xml in read_blocks(path, advance))
-        tasks = ((site, *block, folder / f"{place}.npz") for place, block in enumerate(blocks))
+
+        def tasks(part: int, dump: Path) -> Iterator[_Task]:
+            for place, xml in enumerate(read_blocks(dump, advance)):
+                yield site, dump, xml, folder / f"{part:06}-{place:06}.npz"
+
+        parts = [tasks(part, dump) for part, dump in enumerate(dumps)]
         worth_workers = cores() > 1 and size > BLOCK_BYTES // 2
-        files = list((map_processes if worth_workers else map)(_scan_block, tasks))
+        files = sorted((map_processes if worth_workers else map)(_scan_block, _abreast(parts)))
     return Spill(files or [_scan_block((site, dumps[0], b"", folder / "0.npz"))])
 
 
-def _scan_block(task: tuple[Site, Path, bytes, Path]) -> Path:
+def _abreast(parts: list[Iterator[_Task]]) -> Iterator[_Task]:
+    """From several parts at once, since each unpacks on one core and so feeds only a few."""
+    while some := parts[: cores()]:
+        tasks = list(map_threads(lambda part: next(part, None), some))
+        parts = [*compress(some, tasks), *parts[len(some) :]]
+        yield from filter(None, tasks)
+
+
+def _scan_block(task: _Task) -> Path:
     site, dump, xml, out = task
     block = _Block(site, Reader(site))
     for page in parse_pages(xml, dump):
