@@ -143,6 +143,11 @@ class Result:
         """How many rows hold each text."""
         return np.bincount(self.text_of_row + 1, minlength=len(self.model.keys) + 1)[1:]
 
+    def texts_in(self, topics: Sequence[int]) -> Array:
+        """In the random but fixed order of their keys."""
+        texts = np.flatnonzero(np.isin(self.model.verdicts["topic"], topics))
+        return np.asarray(texts[np.argsort(self.model.keys[texts])])
+
     def cleaned(self, texts: Sequence[int] | Array) -> list[str]:
         raw = [self.documents.texts[row] for row in self.row_of_text[texts]]
         return clean(self.model.reader.cleaner, raw)

@@ -9,7 +9,6 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.topics.assigning.features import Distinct
 from gistmap.topics.assigning.likeness import cosines, shared_terms
-from gistmap.topics.changing.revise import texts_in
 from gistmap.topics.finding.describe import as_example
 from gistmap.topics.result import Result
 
@@ -53,7 +52,7 @@ def search(result: Result, query: str, most: int = 10, embedding: Array | None =
     scores = _scores(result, query, embedding)
     topics = []
     for topic in result.topics:
-        own = np.sort(scores[texts_in(result, [topic.id])])[::-1]
+        own = np.sort(scores[result.texts_in([topic.id])])[::-1]
         if len(own) and (score := float(own[: max(len(own) // 10, 3)].mean())) > 0:
             topics.append(TopicHit(topic.id, topic.name, score))
     best = np.lexsort((result.model.keys, -scores))[:most]

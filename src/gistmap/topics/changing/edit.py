@@ -18,7 +18,6 @@ from gistmap.topics.changing.revise import (
     reassigned,
     regrouped,
     rescored,
-    texts_in,
     with_topics,
     with_verdicts,
 )
@@ -74,7 +73,7 @@ def merge(result: Result, topics: Sequence[int | str]) -> Result:
 def split(result: Result, topic: int | str, k: int = 2) -> Result:
     """By the run's own method. The largest part keeps the id, and a name that the user gave."""
     chosen = find_topic(result, topic)
-    texts = texts_in(result, [chosen.id])
+    texts = result.texts_in([chosen.id])
     _check_parts(chosen, k, len(texts), len(result.topics))
     sample, rest = texts[:_MOST_SPLIT], texts[_MOST_SPLIT:]
     model, settings = result.model, result.settings

@@ -56,10 +56,8 @@ class _Earlier:
     """The run's topics, through some of their texts."""
 
     def __init__(self, points: Array, verdicts: Array, every: Array) -> None:
-        own, topics = (
-            renumber(verdicts["subtopic"]),
-            _Groups.of(points, renumber(verdicts["topic"] + 1)),
-        )
+        own = renumber(verdicts["subtopic"])
+        topics = _Groups.of(points, renumber(verdicts["topic"] + 1))
         self.parts, self.usual_cohesion = _Groups.of(points, own), float(np.median(topics.cohesion))
         self._points, self._fits = points, np.sort(every["fit"])
         self._directions = np.vstack([self.parts.directions, topics.directions])

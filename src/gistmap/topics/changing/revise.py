@@ -8,6 +8,8 @@ import numpy as np
 
 from gistmap.arrays import Array, find, renumber
 from gistmap.topics.assigning.assigner import Assigner
+from gistmap.topics.assigning.features import Features
+from gistmap.topics.assigning.placing import place
 from gistmap.topics.finding.describe import (
     examples,
     name_subtopics,
@@ -15,6 +17,7 @@ from gistmap.topics.finding.describe import (
     points_for_examples,
     wikipedia_links,
 )
+from gistmap.topics.model import Model
 from gistmap.topics.result import Result
 from gistmap.topics.topic import Topic
 
@@ -48,9 +51,21 @@ def regrouped(result: Result, texts: Array, topics: Array, groups: Array) -> Res
     subtopics = verdicts["subtopic"]
     # A subtopic that has lost all the texts it was learned from is learned from those it has left.
     verdicts["learned"] |= (subtopics >= 0) & ~np.isin(subtopics, subtopics[verdicts["learned"]])
-    learned = np.where(verdicts["learned"], subtopics, -1)
-    assigner = Assigner.train(result.features, learned, verdicts["topic"])
-    return with_verdicts(result, verdicts, assigner)
+    return replace(result, model=retrained(result.model, result.features, verdicts))
+
+
+def retrained(model: Model, features: Features, verdicts: Array) -> Model:
+    """With these verdicts, and an assigner trained on those that are marked as learned."""
+    subtopics = np.where(verdicts["learned"], verdicts["subtopic"], -1)
+    assigner = Assigner.train(features, subtopics, verdicts["topic"])
+    return replace(model, assigner=assigner, verdicts=verdicts)
+
+
+def placed(model: Model, old: Features, positions: Array, new: Features, verdicts: Array) -> Array:
+    """The `positions` of the model's texts, then those of new ones, among their learned like."""
+    drawn = np.flatnonzero(model.verdicts["learned"])
+    known = (old.take(drawn), model.verdicts[drawn], positions[drawn])
+    return np.concatenate([positions, place(new, verdicts, *known)])
 
 
 def rescored(result: Result, texts: Array, *fields: str) -> Result:
@@ -76,25 +91,19 @@ def reassigned(result: Result, texts: Array, among: Sequence[int] = ()) -> Resul
     return with_verdicts(result, verdicts)
 
 
-def texts_in(result: Result, topics: Sequence[int]) -> Array:
-    """In the random but fixed order of their keys."""
-    texts = np.flatnonzero(np.isin(result.model.verdicts["topic"], topics))
-    return np.asarray(texts[np.argsort(result.model.keys[texts])])
-
-
 def described(result: Result, topics: Sequence[Topic], *, afresh: bool = False) -> Result:
     """With these topics' keywords and examples taken from their texts as they now are.
 
     `afresh` also names them, unless the user has, and their subtopics.
     """
     each = max(_DESCRIBED // len(topics), _LEAST_EACH)
-    inside = {topic.id: texts_in(result, [topic.id])[:each] for topic in topics}
+    inside = {topic.id: result.texts_in([topic.id])[:each] for topic in topics}
     emptied = [_blank(topic) for topic in topics if not len(inside[topic.id])]
     topics = sorted((topic for topic in topics if len(inside[topic.id])), key=lambda it: it.id)
     if not topics:
         return with_topics(result, emptied)
     others = [topic for topic in result.topics if topic.id not in inside]
-    background = texts_in(result, [topic.id for topic in others])[:_BACKGROUND]
+    background = result.texts_in([topic.id for topic in others])[:_BACKGROUND]
     texts = np.concatenate([*inside.values(), background])
     verdicts, reader = result.model.verdicts[texts], result.model.reader
     labels = find(np.array([topic.id for topic in topics]), verdicts["topic"])

@@ -23,15 +23,14 @@ from gistmap.arrays import Array
 from gistmap.io.documents import as_documents
 from gistmap.methods.space import Space
 from gistmap.progress import log, stage
-from gistmap.topics.assigning.assigner import Assigner
 from gistmap.topics.assigning.features import Distinct, Features
-from gistmap.topics.assigning.placing import place
 from gistmap.topics.assigning.reader import Reader
 from gistmap.topics.assigning.shortcut import Shortcut
-from gistmap.topics.changing.update import with_subjects
+from gistmap.topics.changing.founding import with_subjects
+from gistmap.topics.changing.revise import placed, retrained
 from gistmap.topics.finding.learn import Learned, learn
 from gistmap.topics.finding.prepare import Supplies
-from gistmap.topics.model import Judged, Model
+from gistmap.topics.model import Judged
 from gistmap.topics.result import History, Result
 from gistmap.topics.scale.rare import rare_subjects
 from gistmap.topics.scale.sampling import thin
@@ -79,8 +78,9 @@ def complete(
     if model.reader.can_encode and raw.embeddings is None:
         learned = _with_shortcut(learned)
     # The assigner does better for knowing the whole core, though it labelled half of it itself.
-    verdicts = learned.model.verdicts
-    model = _retrained(learned.model, learned.features, verdicts, verdicts["topic"] >= 0)
+    verdicts = learned.model.verdicts.copy()
+    verdicts["learned"] |= verdicts["topic"] >= 0
+    model = retrained(learned.model, learned.features, verdicts)
     learned = replace(learned, model=model)
     end = pool_size(model.settings)
     with stage("Assigning the other texts", len(raw) - core) as advance:
@@ -99,7 +99,8 @@ def _with_rare_topics(learned: Learned, raw: Distinct, keys: Array, supplies: Su
     if strays.any():  # they join their nearest topics, so that their like will fit from now on
         verdicts, features = model.verdicts.copy(), learned.features
         verdicts[strays] = model.assigner.judge(features.take(np.flatnonzero(strays)), force=True)
-        model = _retrained(model, features, verdicts, strays)
+        verdicts["learned"] |= strays
+        model = retrained(model, features, verdicts)
     texts = np.flatnonzero(subjects >= 0)
     if not len(texts):
         return replace(learned, model=model)
@@ -110,15 +111,6 @@ def _with_rare_topics(learned: Learned, raw: Distinct, keys: Array, supplies: Su
     assigned = np.flatnonzero(~model.verdicts["learned"])
     result = with_subjects(result, texts, subjects[texts], subjects[texts], assigned)
     return replace(learned, model=result.model, positions=result.text_positions)
-
-
-def _retrained(model: Model, features: Features, verdicts: Array, more: Array) -> Model:
-    """With these verdicts, and an assigner that has learned from `more` of the texts."""
-    verdicts = verdicts.copy()
-    verdicts["learned"] |= more
-    subtopics = np.where(verdicts["learned"], verdicts["subtopic"], -1)
-    assigner = Assigner.train(features, subtopics, verdicts["topic"])
-    return replace(model, assigner=assigner, verdicts=verdicts)
 
 
 def _read_and_thin(reader: Reader, texts: Distinct, settings: Settings) -> tuple[Features, Array]:
@@ -158,14 +150,12 @@ def _joined(learned: Learned, batches: Iterable[Judged]) -> Learned:
     """With more texts, each placed on the map."""
     model, old = learned.model, len(learned.features)
     every = _gathered(chain([Judged(model.keys, model.verdicts, learned.features)], batches))
-    drawn = np.flatnonzero(model.verdicts["learned"])
-    known = (learned.features.take(drawn), model.verdicts[drawn], learned.positions[drawn])
-    positions = place(every.features.take(slice(old, None)), every.verdicts[old:], *known)
+    new, verdicts = every.features.take(slice(old, None)), every.verdicts[old:]
     return replace(
         learned,
         model=replace(model, keys=every.keys, verdicts=every.verdicts),
         features=every.features,
-        positions=np.concatenate([learned.positions, positions]),
+        positions=placed(model, learned.features, learned.positions, new, verdicts),
     )
 
 

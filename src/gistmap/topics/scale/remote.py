@@ -1,38 +1,28 @@
 """The per-document work on a `dask.distributed` cluster. Needs the extra `dask`."""
 
-import io
 import pickle
-import shutil
-import tempfile
 import time
-import weakref
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from dataclasses import fields, replace
-from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped]
 import dask
-from distributed import Client, KilledWorker, get_worker
+from distributed import Client, KilledWorker
 
 from gistmap.errors import GistmapError
-from gistmap.parallel import Item, Out, Workers, on_one_core
+from gistmap.parallel import Item, Out, Workers
 from gistmap.progress import log
-from gistmap.topics.assigning.reader import Reader
-from gistmap.views.encoder import OnnxEncoder
+from gistmap.topics.scale.shipping import Stage, check_version, pack
 
 _CONNECT_SECONDS = 5
 _FIRST_WORKER_SECONDS = 10
 _NO_WORKER_SECONDS = 120
 _AHEAD = 3
 """Chunks under way for each thread."""
-_unpacking = Lock()
 
 
 class DaskWorkers(Workers):
@@ -48,12 +38,12 @@ class DaskWorkers(Workers):
             except ImportError as error:
                 found[self.address] = error
         for address, theirs in found.items():
-            _check_version(address, theirs if isinstance(theirs, str) else None, version("gistmap"))
+            check_version(address, theirs if isinstance(theirs, str) else None, version("gistmap"))
         log.info("Workers at %s: %s", self.address, len(found) - 1)
 
     def map(self, work: Callable[[Item], Out], chunks: Iterable[Item]) -> Iterator[Out]:
         # A task, not scattered data: the scheduler can then make it again if its workers die.
-        stage = self._submit(_Stage, _pack(work), version("gistmap"))
+        stage = self._submit(Stage, pack(work), version("gistmap"))
         running: deque[tuple[Any, str | None]] = deque()
         for chunk in chunks:
             with self._explained():
@@ -62,7 +52,7 @@ class DaskWorkers(Workers):
             load = Counter(worker for future, worker in running if not future.done())
             idlest = min(threads, key=lambda worker: load[worker] / threads[worker], default=None)
             # As bytes, or Dask would search every text for futures.
-            future = self._submit(_Stage.run, stage, pickle.dumps(chunk), worker=idlest)
+            future = self._submit(Stage.run, stage, pickle.dumps(chunk), worker=idlest)
             running.append((future, idlest))
             while len(running) >= _AHEAD * max(sum(threads.values()), 1):
                 yield self._result(running.popleft()[0])
@@ -137,64 +127,3 @@ def connected(scheduler: Any) -> Iterator[DaskWorkers]:
         yield DaskWorkers(client)
     finally:
         client.close()
-
-
-class _Stage:
-    """One function for many chunks. It travels as bytes, and each worker unpacks it once."""
-
-    def __init__(self, packed: bytes, sender: str) -> None:
-        self.packed, self.sender = packed, sender
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Stage, (self.packed, self.sender)
-
-    def run(self, chunk: bytes) -> Any:
-        with _unpacking:
-            work = self._work
-        return on_one_core(work, pickle.loads(chunk))
-
-    @cached_property
-    def _work(self) -> Any:
-        _check_version(get_worker().address, version("gistmap"), self.sender)  # it may be new
-        return pickle.loads(self.packed)
-
-
-def _check_version(address: str, theirs: str | None, ours: str) -> None:
-    if theirs != ours:
-        raise GistmapError(
-            f"The Dask process at {address} has {f'gistmap {theirs}' if theirs else 'no gistmap'}, "
-            f"and the client has {ours}. Install the same version everywhere, and restart it."
-        )
-
-
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
-    """Sends the encoder's files along with a reader, and leaves its cache behind."""
-
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Reader):
-            encoder = value.loaded_encoder() if value.can_encode else None
-            reader = replace(value, supplied=encoder, cache=None)
-            return Reader, tuple(getattr(reader, field.name) for field in fields(Reader))
-        if isinstance(value, OnnxEncoder):
-            return _encoder_of, ({path.name: path.read_bytes() for path in value.folder.iterdir()},)
-        return super().reducer_override(value)
-
-
-def _pack(work: Callable[..., Any]) -> bytes:
-    packed = io.BytesIO()
-    try:
-        _Packer(packed).dump(work)
-    except (pickle.PicklingError, TypeError) as error:
-        raise GistmapError(
-            f"Cannot send your encoder to the workers ({error}). Give one that can be pickled."
-        ) from error
-    return packed.getvalue()
-
-
-def _encoder_of(files: dict[str, bytes]) -> OnnxEncoder:
-    folder = Path(tempfile.mkdtemp(prefix="gistmap-", dir=get_worker().local_directory))
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
-    encoder = OnnxEncoder(folder)
-    weakref.finalize(encoder, shutil.rmtree, folder, ignore_errors=True)
-    return encoder
