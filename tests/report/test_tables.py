@@ -133,6 +133,17 @@ def test_groups_ignore_case_and_order_numbers():
     assert sizes([f"town {n}" for n in range(300)] * 2)[-1] == ("(all others)", 100)
 
 
+@pytest.mark.parametrize(
+    "names", [("2.1", "2.10"), ("007", "7"), (str(2**60), str(2**60 + 1)), ("Nan", "Trat")]
+)
+def test_names_that_look_like_one_number_or_like_none_stay_apart(names):
+    assert sizes([*names, names[0]]) == [(names[0], 2), (names[1], 1)]
+
+
+def test_an_accent_makes_one_group_however_it_is_encoded():
+    assert sizes(["Caf\u00e9", "Caf\u00e9", "Cafe\u0301"]) == [("Caf\u00e9", 3)]
+
+
 def test_p_values_agree_with_scipy():
     counts = np.array([[12, 20, 31, 40], [50, 44, 47, 30]])
     ours = chance.trend_p_values(counts)[0]

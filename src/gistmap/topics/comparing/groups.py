@@ -1,6 +1,7 @@
 """Where a group of documents (a product, a country, a rating) differs from the rest."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,6 +14,7 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
+from gistmap.io.tables import name_key
 from gistmap.topics.comparing import chance
 from gistmap.topics.comparing.crossing import column_cells, counts_by_topic, topic_columns
 from gistmap.topics.settings import Settings
@@ -99,7 +101,7 @@ def _table(result: "Result", grouping: Grouping) -> pa.Table:
 def _cut_into_groups(cells: list[str]) -> tuple[list[str], Array]:
     """The groups' names, and each row's group. Case and stray spaces make no new group."""
     sizes = Counter(cells)
-    filled = {cell: size for cell, size in sizes.items() if _key(cell) not in ("", "nan")}
+    filled = {cell: size for cell, size in sizes.items() if cell.strip() not in ("", "nan", "NaN")}
     numbers = _as_numbers(filled)
     name_of = _name_numbers(numbers, filled) if numbers else _name_words(filled)
     values = list(dict.fromkeys([*name_of.values(), *[BLANK] * (len(filled) < len(sizes))]))
@@ -112,7 +114,7 @@ def _name_words(sizes: dict[str, int]) -> dict[str, str]:
     """Each cell's group, largest first, under its most common spelling."""
     spellings: dict[str, list[str]] = {}
     for cell in sorted(sizes, key=lambda cell: (-sizes[cell], cell)):
-        spellings.setdefault(_key(cell), []).append(cell)
+        spellings.setdefault(name_key(cell), []).append(cell)
     groups = sorted(spellings.values(), key=lambda cells: -sum(sizes[cell] for cell in cells))
     return {
         cell: cells[0].strip() if rank < _MOST_VALUES else OTHER
@@ -143,16 +145,16 @@ def _are_amounts(distinct: Array, rows: int) -> bool:
 
 
 def _as_numbers(cells: dict[str, int]) -> dict[str, float] | None:
+    """None also for names that only look like numbers, such as the versions 2.1 and 2.10."""
     try:
         numbers = {cell: float(cell) for cell in cells}
     except ValueError:
+        return None
+    spellings = {re.sub(r"\.0*$", "", cell.strip()) for cell in cells}
+    if len(set(numbers.values())) < len(spellings) <= _MOST_VALUES:
         return None
     return numbers if all(map(math.isfinite, numbers.values())) else None
 
 
 def _singles(cells: list[str]) -> set[str]:
     return {cell.strip() for cell, size in Counter(cells).items() if size == 1}
-
-
-def _key(cell: str) -> str:
-    return " ".join(cell.casefold().split())
