@@ -17,6 +17,7 @@ from gistmap.parallel import HERE, Workers
 from gistmap.pipelines import assign_into, cluster_into
 from gistmap.runs import open_model, open_result, write_run
 from gistmap.topics.changing.changes import apply
+from gistmap.topics.changing.history import undo
 from gistmap.topics.finding.prepare import Supplies
 from gistmap.topics.settings import Settings
 from gistmap.views.encoder import OnnxEncoder
@@ -141,6 +142,10 @@ def test_an_edit_never_leaves_the_parts_out_of_date(tmp_path):
     (out / "documents").rename(tmp_path / "kept")
     write_run(result, out)
     assert pq.read_table(tmp_path / "kept").num_rows == 2500
+    for edited in (result, undo(result)):
+        assert "the sizes are the sample's" in edited.notes[-1]
+        assert not any("of all 2,500" in note for note in edited.notes)
+        assert sum(topic.size for topic in edited.topics) == (edited.labels >= 0).sum()
 
 
 def test_assign_writes_parts_only_to_a_new_folder(tmp_path):

@@ -13,6 +13,8 @@ DEPTH = 10
 
 def recorded(before: Result, after: Result, what: str) -> Result:
     """`after`, from which `undo` leads back to `before`. Changes only ever append documents."""
+    if before.corpus_statuses:
+        before, after = _as_sample(before), _as_sample(after)
     old, new = before.documents.table, after.documents.table
     retyped = [field.name for field in old.schema if not field.equals(new.field(field.name), True)]
     step = Step(what, before.model, len(old), tuple(old.column_names), old.select(retyped))
@@ -24,6 +26,15 @@ def recorded(before: Result, after: Result, what: str) -> Result:
         next_topic=max(before.next_topic, after.next_topic),
     )
     return replace(after, history=history)
+
+
+def _as_sample(result: Result) -> Result:
+    """A change outdates the counts of a partitioned corpus, and its last note, on those."""
+    note = (
+        "These documents are a sample of a larger corpus, and the sizes are the sample's. "
+        "`gistmap assign` labels the whole corpus."
+    )
+    return replace(result, notes=(*result.notes[:-1], note)).counted()
 
 
 def undo(result: Result) -> Result:
