@@ -1,6 +1,5 @@
 """The library's front: a scikit-learn estimator over one result."""
 
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -13,11 +12,11 @@ from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from gistmap import report
 from gistmap.arrays import Array
 from gistmap.editing import Editable
-from gistmap.errors import GistmapError
 from gistmap.io.documents import Choice, Documents, as_documents, from_table, is_table
 from gistmap.progress import log
 from gistmap.runs import export_report, open_any, save_run
-from gistmap.topics.assigning.reader import CUSTOM, as_vectors
+from gistmap.topics.arguments import Place, chosen_encoder, path_as_text
+from gistmap.topics.assigning.reader import as_vectors
 from gistmap.topics.changing.update import summarise, update
 from gistmap.topics.comparing.groups import group_table
 from gistmap.topics.comparing.trends import trend_tables
@@ -30,8 +29,6 @@ from gistmap.topics.seeding.seeds import Seed, as_seeds, label_names, seeds_from
 from gistmap.topics.settings import Settings
 from gistmap.topics.topic import Topic
 from gistmap.views.encoder import Encoder
-
-Place = str | os.PathLike[str]
 
 
 class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
@@ -103,8 +100,11 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         documents = as_documents(texts)
         with workers_at(client) as workers:
             supplies = replace(self._supplies(documents, y, embeddings), workers=workers)
-            self._revisions: dict[Path, str] = {}
-            return self._holding(fit(documents, self._settings(), supplies))
+            result = fit(documents, self._settings(), supplies)
+        self._revisions: dict[Path, str] = {}
+        if hasattr(self, "update_"):
+            del self.update_
+        return self._holding(result)
 
     def partial_fit(
         self, texts: Any, y: Any = None, *, embeddings: Any = None, id: str | None = None
@@ -115,10 +115,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         """
         if not hasattr(self, "model_"):
             return self.fit(texts, y, embeddings=embeddings)
-        before = self._result
-        if is_table(texts):
-            texts = from_table(texts, Choice(prefer_text=before.model.text_columns))
-        new = as_documents(texts)
+        before, new = self._result, self._later(texts)
         if y is not None and any(label_names(y, len(new))):
             log.warning("Only the first fit learns from y. Use move() for later documents.")
         after = update(before, new, _vectors(embeddings, new), id)
@@ -131,17 +128,23 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         other._revisions = {}
         return other._holding(at_detail(self._result, detail))
 
-    def fit_predict(self, texts: Any, y: Any = None, *, embeddings: Any = None) -> Array:
-        return self.fit(texts, y, embeddings=embeddings).labels_
+    def fit_predict(
+        self, texts: Any, y: Any = None, *, embeddings: Any = None, client: Any = None
+    ) -> Array:
+        return self.fit(texts, y, embeddings=embeddings, client=client).labels_
 
-    def fit_transform(self, texts: Any, y: Any = None, *, embeddings: Any = None) -> Array:
+    def fit_transform(
+        self, texts: Any, y: Any = None, *, embeddings: Any = None, client: Any = None
+    ) -> Array:
+        """What a `Pipeline` calls, with the targets of its last step."""
         documents = as_documents(texts)
-        self.fit(documents, y, embeddings=embeddings)
+        labels = None if _is_target_only(y) else y
+        self.fit(documents, labels, embeddings=embeddings, client=client)
         return self.predict_proba(documents, embeddings=embeddings)
 
     def predict(self, texts: Any, *, embeddings: Any = None, client: Any = None) -> Array:
         """Each text's topic id; -1 for one that is empty or fits no topic."""
-        documents = as_documents(texts)
+        documents = self._later(texts)
         with workers_at(client) as workers:
             vectors = _vectors(embeddings, documents)
             verdicts, _ = self._model.predict(documents.texts, vectors, workers)
@@ -149,7 +152,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
     def predict_proba(self, texts: Any, *, embeddings: Any = None) -> Array:
         """Each text's weights over the topics, which sum to one. Columns follow `classes_`."""
-        documents = as_documents(texts)
+        documents = self._later(texts)
         return self._model.probabilities(documents.texts, _vectors(embeddings, documents))
 
     def transform(self, texts: Any) -> Array:
@@ -229,7 +232,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         `encoder` is your own if the run used one, or the place of an encoder that has moved.
         """
         model, result, revision = open_any(Path(folder))
-        model = model.relocated(_text(encoder), _text(wikipedia))
+        model = model.relocated(path_as_text(encoder), path_as_text(wikipedia))
         shared = {name: getattr(model.settings, name) for name in _SAME_NAMES}
         loaded = cls(
             model.settings.n_topics or "auto",
@@ -256,28 +259,30 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
+    def _later(self, texts: Any) -> Documents:
+        """Of a table, the columns that the fit read: detection would differ with the batch."""
+        if is_table(texts):
+            return from_table(texts, Choice(prefer_text=self._model.text_columns))
+        return as_documents(texts)
+
     def _settings(self) -> Settings:
         given = {name: getattr(self, name) for name in _SAME_NAMES}
-        encoder = _text(self.encoder or "none")
         plain = {
             "n_topics": None if self.n_topics == "auto" else self.n_topics,
             "params": dict(self.params or {}),
-            "encoder": encoder if isinstance(encoder, str) else CUSTOM,
+            "encoder": chosen_encoder(self.encoder)[0],
             "stop_words": _several(self.stop_words),
             "groups": _several(self.groups),
             "assign_all": bool(self.assign_all),
-            "wikipedia": _text(self.wikipedia),
-            "wordnet": _text(self.wordnet),
+            "wikipedia": path_as_text(self.wikipedia),
+            "wordnet": path_as_text(self.wordnet),
             "seed": 0 if self.random_state is None else self.random_state,
         }
         return Settings(**given | plain)
 
     def _supplies(self, documents: Documents, y: Any, embeddings: Any) -> Supplies:
-        encoder = _text(self.encoder or "none")
-        if not isinstance(encoder, str) and not hasattr(encoder, "encode"):
-            raise GistmapError("encoder must be a name, a folder, or have an encode(texts) method.")
         return Supplies(
-            None if isinstance(encoder, str) else encoder,
+            chosen_encoder(self.encoder)[1],
             _vectors(embeddings, documents),
             Path(self.cache) if self.cache else None,
             seeds=united([*as_seeds(self.seed_topics), *self._known(documents, y)]),
@@ -288,7 +293,8 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         # A Pipeline or a grid search hands every step the targets, whatever they are.
         is_measure = any(re.fullmatch(r"-?\d+\.\d+(e-\d+)?", name) for name in names)
         too_fine = len(set(names)) > max(len(names) // 2, 20)
-        if names and all(names) and (self.n_topics != "auto" or is_measure or too_fine):
+        has_number = self.n_topics not in ("auto", None)
+        if names and all(names) and (has_number or is_measure or too_fine):
             log.info("y labels every text, so it is taken as a later step's target, and not used.")
             return ()
         return seeds_from_labels(names, documents.texts) if names else ()
@@ -300,15 +306,19 @@ _SAME_NAMES = (
 )  # fmt: skip
 
 
+def _is_target_only(y: Any) -> bool:
+    """Several columns, or the two classes -1 and 1, of which the first would pass for unknown."""
+    values = np.asarray(y, object)
+    return values.ndim > 1 or set(map(str, values.flat)) in ({"-1", "1"}, {"-1.0", "1.0"})
+
+
 def _vectors(embeddings: Any, documents: Documents) -> Array | None:
     return None if embeddings is None else as_vectors(embeddings, len(documents))
 
 
-def _text(value: Any) -> Any:
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
-
-
 def _several(values: Iterable[str] | None) -> tuple[str, ...]:
+    if values is None:
+        return ()
     if isinstance(values, str):
         return (values,)
-    return tuple(sorted(values) if isinstance(values, set | frozenset) else values or ())
+    return tuple(sorted(values) if isinstance(values, set | frozenset) else values)

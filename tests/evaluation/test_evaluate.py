@@ -2,11 +2,13 @@ import csv
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import gistmap
 from gistmap import GistMap, GistmapError, evaluate
+from tests.living.support import WordEncoder, corpus
 from tests.wordnet.subjects import texts_on_subjects
 
 TEXTS, SUBJECTS = texts_on_subjects()
@@ -53,6 +55,14 @@ def test_without_labels_there_are_coherence_and_stability():
     assert scores["coherence"].mean > 0.2
 
 
+def test_the_callers_own_encoder_serves_the_method_and_the_view_that_use_one():
+    encoder, texts, labels = WordEncoder(), corpus(), np.repeat(range(4), 30)
+    found = evaluate(texts, labels, "default,words", views="encoder", encoder=encoder, seeds=1)
+    model = GistMap(4, encoder=encoder).fit(texts)
+    assert found.runs["default"][0].labels.tolist() == model.labels_.tolist()
+    assert found.views["encoder"]["features"] == 48
+
+
 def test_blank_texts_and_labels_are_not_scored_and_spellings_agree():
     labels = [" Fishing ", None, float("nan"), *LABELS[3:], "music"]
     found = evaluate([*TEXTS, ""], labels, "nouns", seeds=1, assign_all=True)
@@ -83,6 +93,7 @@ def test_folders_can_be_the_classes(tmp_path):
         ({"methods": ["nouns", "nuons"]}, "Did you mean nouns"),
         ({"methods": "nouns", "params": {"alpha": 1}}, "parameter 'alpha'"),
         ({"methods": ["words", "senses"], "language": "de"}, "English"),
+        ({"encoder": 7}, "encoder must be"),
         ({"seeds": 0}, "seeds"),
         ({"n_topics": "many"}, "number of topics"),
     ],
@@ -90,6 +101,11 @@ def test_folders_can_be_the_classes(tmp_path):
 def test_bad_requests_are_refused(arguments, cause):
     with pytest.raises(GistmapError, match=cause):
         evaluate(TEXTS, **arguments)
+
+
+def test_texts_without_words_are_refused_as_a_fit_refuses_them():
+    with pytest.raises(GistmapError, match="No document of texts holds any words"):
+        evaluate(["1", "2", "", "4"], list("aabb"), views="words")
 
 
 def test_the_command_prints_saves_and_draws(table, tmp_path):

@@ -3,10 +3,11 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 from sklearn.base import clone
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 
 from gistmap import GistMap, GistmapError, Seed
@@ -94,10 +95,21 @@ def test_a_pipelines_targets_steer_only_where_they_can_be_the_topics():
         plain.fit(texts, y[:5])
 
 
+@pytest.mark.parametrize(
+    "y", [np.repeat([-1, 1], 60), [-1.0, 1.0] * 60, np.eye(2).repeat(60, axis=0)], ids=range(3)
+)
+def test_signed_classes_and_several_targets_leave_a_pipelines_topics_alone(y):
+    steps = make_pipeline(GistMap(4, encoder="none"), Ridge()).fit(corpus(), y)
+    assert steps[0].topics_ == GistMap(4, encoder="none").fit(corpus()).topics_
+
+
 WANTED = (Seed("Café, bar", "Hot drinks"), Seed("Login"))
 FILES = {
     "a.txt": "Café, bar: Hot drinks\r\n\r\nLogin\r\n",
     "a.md": "- Café, bar: Hot drinks\n- Login:",
+    "b.md": "# Our topics\n\n## Shop\n1. **Café, bar**: Hot drinks\n\n---\n* **Login:**\n",
+    "c.md": "## Café, bar: Hot drinks\n\n## Login\n",
+    "d.csv": 'Topics,Definitions\n"Café, bar",Hot drinks\nLogin,\n',
     "a.csv": 'Name,Description\n"Café, bar",Hot drinks\nLogin,\n,\n',
     "b.csv": '"Café, bar",Hot drinks\nLogin\n',
     "c.csv": "topic;name;definition\n7;Café, bar;Hot drinks\n8;Login;\n",
@@ -112,6 +124,14 @@ FILES = {
 def test_seed_files_as_people_write_them(tmp_path, name, encoding):
     (tmp_path / name).write_bytes(FILES[name].encode(encoding))
     assert as_seeds(tmp_path / name) == WANTED
+
+
+def test_seeds_from_a_data_frame_or_a_set():
+    frame = pd.DataFrame({"Topic": ["Café, bar", "Login"], "description": ["Hot drinks", None]})
+    assert as_seeds(frame) == WANTED
+    assert [seed.name for seed in as_seeds(set("fedcba"))] == list("abcdef")
+    with pytest.raises(GistmapError, match="need a column 'name'"):
+        as_seeds(frame[["description"]])
 
 
 def test_a_codebook_in_a_spreadsheet(tmp_path):

@@ -81,6 +81,19 @@ def test_without_ids_the_whole_row_counts_as_often_as_it_is_there():
     assert model.result_.documents.table.column_names == ["Body", "day"]
 
 
+def test_a_later_table_is_read_by_the_columns_of_the_fit():
+    frame = pa.table({"title": corpus(10), "body": about("cooking", 40, length=30)})
+    model = GistMap(4, encoder="none").fit(read(frame, text="title"))
+    assert model.predict(frame).tolist() == model.labels_.tolist()
+    assert (model.transform(frame) == model.transform(corpus(10))).all()
+
+
+def test_a_new_fit_forgets_the_last_update_and_takes_lists_as_arrays(model):
+    model.partial_fit(about("sport", 1, seed=1)).set_params(stop_words=np.array(["goal", "bank"]))
+    assert not hasattr(model.fit(corpus()), "update_")
+    assert not {"goal", "bank"} & {word for topic in model.topics_ for word in topic.keywords}
+
+
 def test_a_folder_read_again_adds_only_its_new_files(tmp_path):
     for number, text in enumerate(corpus(10)):
         (tmp_path / f"{number}.txt").write_text(text)

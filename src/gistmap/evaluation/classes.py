@@ -11,7 +11,7 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.columns import joined_texts
 from gistmap.io.documents import PATH, Documents, as_documents
-from gistmap.io.tables import find_name, match_name
+from gistmap.io.tables import find_name, match_name, name_key
 from gistmap.progress import log
 
 
@@ -31,18 +31,19 @@ class Classes:
 
 
 def read_classes(documents: Documents, labels: Any) -> Classes:
-    """From a value for each document, or a column's name. Case and outer spaces don't count."""
+    """From a value for each document, or a column's name. Case and spacing don't count."""
     values = _column(documents, labels) if isinstance(labels, str) else _given(labels)
     if len(values) != len(documents):
         raise GistmapError(f"There are {len(documents):,} texts but {len(values):,} labels.")
-    spelling = {value.strip().casefold(): value.strip() for value in sorted(set(values))[::-1]}
+    key_of = {value: name_key(value) for value in set(values)}
+    spelling = {key_of[value]: value.strip() for value in sorted(key_of, reverse=True)}
     spelling.pop("", None)
     places = {key: place for place, key in enumerate(sorted(spelling))}
-    of_row = np.array([places.get(value.strip().casefold(), -1) for value in values], np.int64)
+    of_row = np.array([places.get(key_of[value], -1) for value in values], np.int64)
     classes = Classes([spelling[key] for key in places], of_row)
     classes.check(of_row >= 0)
     if len({value.strip() for value in values} - {""}) > len(places):
-        log.warning("Labels that differ only in case count as one class.")
+        log.warning("Labels that differ only in case or spacing count as one class.")
     if (of_row < 0).any():
         log.info("%d documents have no label; they are clustered, not scored", (of_row < 0).sum())
     return classes

@@ -1,11 +1,11 @@
 """Fit several methods over several seeds, and score them."""
 
 import logging
-import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -21,11 +21,12 @@ from gistmap.evaluation.views import Views
 from gistmap.io.documents import Documents, as_documents
 from gistmap.methods.table import find_method, parameter_name
 from gistmap.progress import log
+from gistmap.topics.arguments import Place, chosen_encoder, path_as_text
 from gistmap.topics.finding.fit import fit
-from gistmap.topics.finding.prepare import checked
+from gistmap.topics.finding.prepare import Supplies, checked
 from gistmap.topics.settings import Settings
+from gistmap.views.encoder import Encoder
 
-Place = str | os.PathLike[str]
 _WARM_UP_SECONDS = 10
 
 
@@ -38,7 +39,7 @@ def evaluate(
     n_topics: int | str | None = None,
     seeds: int = 3,
     params: Mapping[str, Any] | None = None,
-    encoder: Place = "auto",
+    encoder: Place | Encoder | None = "auto",
     language: str | None = None,
     assign_all: bool = False,
     wordnet: Place | None = None,
@@ -62,18 +63,19 @@ def evaluate(
     classes = None if labels is None else read_classes(documents, labels)
     if views and classes is None:
         raise GistmapError("Views are compared on known classes. Name their column with --label.")
-    if not (isinstance(seeds, int) and 1 <= seeds <= 100):
+    if not (isinstance(seeds, Integral) and 1 <= seeds <= 100):
         raise GistmapError(f"The number of seeds must be from 1 to 100, not {seeds!r}.")
+    encoder_name, own_encoder = chosen_encoder(encoder)
     shared = Settings(
         n_topics=_topic_count(n_topics, classes),
-        encoder=os.fspath(encoder),
+        encoder=encoder_name,
         language=language,
         assign_all=assign_all,
-        wordnet=os.fspath(wordnet) if wordnet else None,
-        wikipedia=os.fspath(wikipedia) if wikipedia else None,
+        wordnet=path_as_text(wordnet or None),
+        wikipedia=path_as_text(wikipedia or None),
     )
     plans = _plans(_names(methods) or ([] if views else ["default"]), shared, params or {})
-    reading = Views(documents, checked(shared))
+    reading = Views(documents, checked(shared), own_encoder)
     reading.check(views)
     reading.check_methods(plans)
     scored = reading.texts.of_row >= 0
@@ -124,11 +126,12 @@ def _run(
     documents: Documents, settings: Settings, views: Views, classes: Classes | None, scored: Array
 ) -> Run:
     log.info("Running %s with seed %d", settings.method, settings.seed)
+    supplies = Supplies(views.own_encoder if find_method(settings.method).uses_encoder else None)
     # A method's first fit also loads libraries and models, which would swamp a short time.
     for repeat in range(1 if settings.seed else 2):
         started = time.perf_counter()
         with _quiet(logging.ERROR if repeat or settings.seed else logging.WARNING):
-            result = fit(documents, settings)
+            result = fit(documents, settings, supplies)
         seconds = time.perf_counter() - started
         if seconds > _WARM_UP_SECONDS:
             break

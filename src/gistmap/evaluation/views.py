@@ -14,8 +14,10 @@ from gistmap.methods.table import find_method
 from gistmap.text.noise import Cleaner
 from gistmap.topics.assigning.features import Distinct
 from gistmap.topics.assigning.reader import Reader, clean
+from gistmap.topics.finding.fit import fit
 from gistmap.topics.finding.prepare import Supplies, make_reader
 from gistmap.topics.settings import Settings
+from gistmap.views.encoder import Encoder
 from gistmap.views.nouns import count_nouns
 from gistmap.views.senses import Senses, disambiguate, with_hypernyms
 from gistmap.views.weighting import weigh
@@ -28,14 +30,15 @@ VIEWS = ("words", *_ENGLISH, *_WIKIPEDIA, "encoder")
 class Views:
     """The distinct texts of some documents, read as a fit reads them."""
 
-    def __init__(self, documents: Documents, settings: Settings) -> None:
+    def __init__(
+        self, documents: Documents, settings: Settings, own_encoder: Encoder | None = None
+    ) -> None:
         self._settings = replace(settings, method="default", params={})
+        self.own_encoder = own_encoder
         self._cleaner = Cleaner.learn(documents.texts)
         self.texts = Distinct.among(clean(self._cleaner, documents.texts))
         if not len(self.texts):
-            raise GistmapError(
-                "None of the documents holds any words. Name the column with --text."
-            )
+            fit(documents, self._settings)  # which refuses them at once, and knows the causes
         texts, first_rows = np.unique(self.texts.of_row, return_index=True)
         self.rows = first_rows[texts >= 0]
         """The first document that holds each text."""
@@ -62,7 +65,9 @@ class Views:
     def matrix(self, name: str) -> Matrix:
         """Rows of unit length, weighted as the view's method weighs them."""
         if name == "encoder":
-            return self._reader_with(self._settings.encoder).encode(self.texts.texts)
+            return self._reader_with(self._settings.encoder, self.own_encoder).encode(
+                self.texts.texts
+            )
         if name in _WIKIPEDIA:
             return unit_rows(used_columns(self._from_wikipedia(name))[0])
         if name == "words":
@@ -87,6 +92,6 @@ class Views:
         scores = concepts(self.corpus, pack)
         return scores if name == "concepts" else categories_above(scores, pack)
 
-    def _reader_with(self, encoder: str) -> Reader:
+    def _reader_with(self, encoder: str, own: Encoder | None = None) -> Reader:
         settings = replace(self._settings, encoder=encoder)
-        return make_reader(self._cleaner, self.texts.texts, settings, Supplies())
+        return make_reader(self._cleaner, self.texts.texts, settings, Supplies(own))

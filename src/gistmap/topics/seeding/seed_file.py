@@ -21,12 +21,15 @@ NAME_KEYS = ("name", "topic name", "label", "category", "theme", "seed", "topic"
 """Of several in one table, the first here holds the names."""
 FIELDS = ("name", "description", "keywords", "examples")
 _SPELLINGS = {
-    "name": "|".join(NAME_KEYS),
+    "name": f"({'|'.join(NAME_KEYS)})s?|categories",
     "description": r"descriptions?|definitions?",
     "keywords": r"key ?words?",
     "examples": r"examples?( texts?)? ?\(?\d*\)?",
 }
 _BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
+_HEADING = re.compile(r"^#+\s+")
+_RULE = re.compile(r"[-=*_\s]*")
+_EMPHASIS = re.compile(r"^(\*\*?|__|`)(.+?)\1")
 _AFTER_NAME = re.compile(r":\s|:$|：|\t")
 
 
@@ -47,16 +50,27 @@ def read_seed_file(path: Path) -> Any:
         return read_json(path)
     if TABLES.get(suffix) == "delimited":
         return _delimited(read_small(path), "," if suffix == "csv" else "\t")
-    if suffix in TABLES:
-        table = read(path, prefer_text=["name"]).table
-        if "name" not in map(field_of, table.column_names):
-            raise GistmapError(
-                f"{path} has no column 'name' for the seed topics. "
-                f"Its columns: {listing(table.column_names)}."
-            )
-        return [row for row in table.to_pylist() if any(row.values())]
-    lines = (_BULLET.sub("", line.strip()) for line in read_small(path).splitlines())
-    parts = (_AFTER_NAME.split(line, maxsplit=1) for line in lines if line)
+    return seed_rows(path) if suffix in TABLES else _lines(read_small(path))
+
+
+def seed_rows(source: Any) -> list[dict[str, Any]]:
+    """From a table's file, or a DataFrame."""
+    documents = read(source, prefer_text=["name"])
+    names = documents.table.column_names
+    if "name" not in map(field_of, names):
+        raise GistmapError(
+            f"The seed topics in {documents.source} need a column 'name'. "
+            f"Its columns: {listing(names)}."
+        )
+    return [row for row in documents.table.to_pylist() if any(row.values())]
+
+
+def _lines(text: str) -> list[dict[str, str]]:
+    """Headings are titles and no seeds, unless there is nothing else."""
+    lines = [line.strip() for line in text.splitlines() if not _RULE.fullmatch(line)]
+    items = [line for line in lines if not _HEADING.match(line)] or lines
+    plain = (_EMPHASIS.sub(r"\2", _BULLET.sub("", _HEADING.sub("", item))) for item in items)
+    parts = (_AFTER_NAME.split(item, maxsplit=1) for item in plain)
     return [dict(zip(FIELDS, each, strict=False)) for each in parts]
 
 

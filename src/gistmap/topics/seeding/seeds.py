@@ -11,9 +11,17 @@ from typing import Any
 
 from gistmap.errors import GistmapError
 from gistmap.io.arrow import cell_text
+from gistmap.io.documents import is_table
 from gistmap.io.tables import name_key
 from gistmap.progress import printable
-from gistmap.topics.seeding.seed_file import FIELDS, NAME_KEYS, field_of, plain_key, read_seed_file
+from gistmap.topics.seeding.seed_file import (
+    FIELDS,
+    NAME_KEYS,
+    field_of,
+    plain_key,
+    read_seed_file,
+    seed_rows,
+)
 
 _LONGEST_NAME = 200
 _MISSING = ("None", "nan", "<NA>", "NaT")
@@ -38,13 +46,17 @@ def tidy_name(typed: str) -> str:
 
 
 def as_seeds(given: Any) -> tuple[Seed, ...]:
-    """From a file, a list of names, `Seed`s or their fields, or a mapping from names."""
+    """From a file or table, a list of names, `Seed`s or their fields, or a mapping from names."""
     if given is None:
         return ()
     if isinstance(given, str | os.PathLike):
         path, given = given, read_seed_file(Path(given))
         if not given:
             raise GistmapError(f"{path} names no topics. Write one name on each line.")
+    if is_table(given):
+        given = seed_rows(given)
+    if isinstance(given, set | frozenset):  # whose own order differs from one process to the next
+        given = sorted(given, key=str)
     if isinstance(given, Mapping):
         given = [_with_name(name, rest) for name, rest in given.items()]
     if not isinstance(given, Iterable):
@@ -103,7 +115,8 @@ def _seed(given: Any) -> Seed:
     fields = fields if isinstance(fields, Mapping) else {"name": given}
     found: dict[str, list[str]] = {key: [] for key in FIELDS}
     rank = {key: place for place, key in enumerate(NAME_KEYS)}
-    for key, value in sorted(fields.items(), key=lambda pair: rank.get(plain_key(pair[0]), 0)):
+    last = len(rank)
+    for key, value in sorted(fields.items(), key=lambda pair: rank.get(plain_key(pair[0]), last)):
         if field := field_of(key):
             several = isinstance(value, Iterable) and not isinstance(value, str)
             cells = (cell_text(each).strip() for each in (value if several else [value]))
