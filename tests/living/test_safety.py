@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ from gistmap import GistMap, GistmapError
 from tests.living.support import corpus, gistmap, rows_of, shown
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
+replace = Path.replace
 
 # One start-up serves every kill: each child dies just before its nth change to the file system.
 KILLER = """
@@ -44,12 +46,42 @@ def test_a_kill_at_any_moment_leaves_the_old_run_or_the_new(tmp_path, command):
     old, outcomes = shown(run), []
     command("rename", run, 0, "Renamed")
     for folder in tmp_path.glob("run-*"):
-        at_once = shown(folder).items()
-        assert at_once <= old.items() or at_once <= shown(run).items()
+        at_once = shown(folder)
+        assert at_once.keys() == old.keys()
+        assert at_once.items() <= old.items() | shown(run).items()
         outcomes.append(GistMap.load(folder).model_.names[0] == "Renamed")
         assert shown(folder) == (shown(run) if outcomes[-1] else old)
         command("rename", folder, 1, "Still works")
     assert min(outcomes.count(True), outcomes.count(False)) > 3
+
+
+def test_a_table_held_open_elsewhere_leaves_the_run_as_it_was(run, monkeypatch):
+    def as_on_windows(source, target):
+        if run / "topics.csv" in (source, target):
+            raise PermissionError(13, "Used by another process")
+        return replace(source, target)
+
+    before, model = shown(run), GistMap.load(run).rename(0, "Renamed")
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(GistmapError, match="Close its files"):
+        model.save(run)
+    assert shown(run) == before
+    assert GistMap.load(run).model_.names[0] != "Renamed"
+
+
+def test_an_interrupt_among_the_last_renames_leaves_the_new_run(run, monkeypatch):
+    def interrupted_once(source, target):
+        if source.parent.name == "new" and target == run / "report.html":
+            monkeypatch.undo()
+            raise KeyboardInterrupt
+        return replace(source, target)
+
+    model = GistMap.load(run).rename(0, "Renamed")
+    monkeypatch.setattr(Path, "replace", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        model.save(run)
+    assert b"Renamed" in shown(run)["topics.csv"]
+    assert b"Renamed" in shown(run)["report.html"]
 
 
 @posix

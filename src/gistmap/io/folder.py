@@ -1,14 +1,15 @@
 """Changing several entries of a folder as one step, one command at a time.
 
-New entries are written aside, and one rename makes them binding. They are then moved into place;
-if that is cut short, the next command to open the folder finishes it. The folder itself is never
-replaced, so other files in it are safe.
+New entries are written aside, and one rename makes them binding. They are then moved into place,
+each file over its old self, so that none is ever missing or half written. If that is cut short,
+the next command to open the folder finishes it. The folder itself is never replaced, so other
+files in it are safe.
 """
 
 import errno
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def locked(folder: Path, *, writing: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def changing(folder: Path, remove: Iterable[str] = ()) -> Iterator[Path]:
+def changing(folder: Path, remove: Collection[str] = ()) -> Iterator[Path]:
     """Yield an empty folder, whose entries then replace those of `folder`; the caller holds it.
 
     Entries named in `remove` go in the same step.
@@ -59,12 +60,15 @@ def changing(folder: Path, remove: Iterable[str] = ()) -> Iterator[Path]:
         for path in filter(Path.is_file, draft.rglob("*")):
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
+        for path in filter(Path.is_file, (folder / name for name in {*written, *remove})):
+            path.replace(path)  # Windows refuses while it is open in Excel: learn that in time.
         draft.rename(folder / HIDDEN / "binding")
+        _finish(folder)
     except OSError as error:
         raise _cannot_write(folder, error) from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-        _finish(folder)
+        _finish(folder)  # Again, if an interrupt cut it short.
 
 
 def _finish(folder: Path) -> None:
@@ -73,17 +77,21 @@ def _finish(folder: Path) -> None:
         return
     try:
         shutil.rmtree(done, ignore_errors=True)
-        new = [entry.name for entry in (binding / "new").iterdir()]
-        # All the old entries leave before any new one comes, so the two never stand together.
-        for name in new + (binding / "remove").read_text("utf-8").splitlines():
-            with suppress(FileNotFoundError):
-                (folder / Path(name).name).replace(binding / "old" / Path(name).name)
-        for name in new:
-            (binding / "new" / name).rename(folder / name)
+        for new in sorted((binding / "new").iterdir()):
+            if new.is_dir() or (folder / new.name).is_dir():  # Only a file can replace another.
+                _move_aside(folder / new.name, binding / "old")
+            new.replace(folder / new.name)
+        for name in (binding / "remove").read_text("utf-8").splitlines():
+            _move_aside(folder / Path(name).name, binding / "old")
         binding.rename(done)
     except OSError as error:
         raise _cannot_write(folder, error) from error
     shutil.rmtree(done, ignore_errors=True)
+
+
+def _move_aside(entry: Path, bin: Path) -> None:
+    with suppress(FileNotFoundError):
+        entry.replace(bin / entry.name)
 
 
 def _cannot_write(folder: Path, error: OSError) -> GistmapError:
