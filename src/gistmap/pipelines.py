@@ -17,7 +17,7 @@ from gistmap.io.sources import is_url
 from gistmap.io.writing import check_writable, write_chunks
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
-from gistmap.runs import encoded_in, new_run, write_run
+from gistmap.runs import check_apart, encoded_in, new_run, write_run
 from gistmap.topics.assigning.features import CHUNK
 from gistmap.topics.census import Census
 from gistmap.topics.finding.fit import fit
@@ -41,6 +41,7 @@ def cluster_into(
     overwrite: bool,
 ) -> Result:
     """`reading` holds the arguments of `gistmap.read`."""
+    check_apart(inputs, out)
     resume = out / HIDDEN / "vectors"
     with new_run(out, overwrite=overwrite):
         supplies = replace(supplies, encoded=encoded_in(out))

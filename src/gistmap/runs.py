@@ -24,6 +24,29 @@ from gistmap.topics.storage import load_model, load_store, load_vectors, save_mo
 _RECEIPT = "store/written.json"
 """A digest of every file that we wrote, by which we know our files from the user's."""
 _LARGEST_REPORT = 2**28
+OUTPUTS = (
+    "documents",
+    "topics",
+    "topics_over_time",
+    "trends",
+    "groups",
+    "report",
+    "model",
+    "store",
+)
+"""What `write_run` may put in a folder, without the suffixes."""
+
+
+def check_apart(inputs: Iterable[str], folder: Path) -> None:
+    """Not even `overwrite` may replace an input. Two spellings can name one file."""
+    if not folder.is_dir():
+        return
+    entries = filter(Path.exists, folder.iterdir())
+    ours = [entry for entry in entries if entry.name.partition(".")[0].lower() in OUTPUTS]
+    for path in map(Path, filter(os.path.exists, map(os.path.expanduser, inputs))):
+        around = [path, *path.resolve().parents]
+        if path.samefile(folder) or any(it.samefile(at) for it in ours for at in around):
+            raise GistmapError(f"The output would replace {path}. Choose another folder with -o.")
 
 
 @contextmanager

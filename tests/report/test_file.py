@@ -12,6 +12,7 @@ import pytest
 from gistmap.report import plot, render, write_report
 from gistmap.report.geography import DARK, LIGHT, densest_spots
 from gistmap.report.packing import choose_rows
+from gistmap.runs import OUTPUTS, save_run
 
 # Machado, Oliveira and Fernandes (2009), "A Physiologically-based Model for Simulation of Color
 # Vision Deficiency": protanopia, deuteranopia and tritanopia, on linear RGB.
@@ -25,6 +26,16 @@ DEFICIENCIES = [
 def unpacked(page):
     pieces = re.findall(r'<script type="text/plain"[^>]*>([^<]*)', page)
     return page + "".join(zlib.decompress(base64.b64decode(p)).decode("latin-1") for p in pieces)
+
+
+def test_the_command_shown_splits_as_the_run_did(result):
+    model = replace(result.model, settings=replace(result.settings, split="page"))
+    assert "--split page -k 3" in render(replace(result, model=model))
+
+
+def test_the_outputs_that_an_input_must_avoid_are_those_of_a_full_run(result, tmp_path):
+    save_run(result, tmp_path, None)
+    assert {path.stem for path in tmp_path.iterdir()} == {*OUTPUTS, ".gistmap"}
 
 
 def test_no_text_leaves_out_every_text_id_and_passage(result):

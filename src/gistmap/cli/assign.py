@@ -7,7 +7,6 @@ import click
 
 from gistmap.cli import options
 from gistmap.cli.show import say, tally
-from gistmap.errors import GistmapError
 
 
 @click.command()
@@ -22,7 +21,7 @@ from gistmap.errors import GistmapError
 )
 @options.reading
 @options.relocation
-@click.option("--assign-all", is_flag=True, help="Give misfits their nearest topic.")
+@options.assign_all
 @options.scheduler
 @options.overwrite
 def assign(
@@ -41,10 +40,7 @@ def assign(
     from gistmap.runs import open_model
     from gistmap.topics.scale.workers import workers_at
 
-    path = Path(output)
-    if path.is_file() and (not overwrite or path.resolve() in (Path(i).resolve() for i in inputs)):
-        cure = "Choose another name" + ("." if overwrite else ", or give --overwrite.")
-        raise GistmapError(f"{output} already exists. {cure}")
+    options.check_free(output, inputs, overwrite)
     model = open_model(out).relocated(encoder, wikipedia)
     if assign_all:
         model = model.assigning_all()

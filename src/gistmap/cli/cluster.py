@@ -10,6 +10,7 @@ import click
 from gistmap.cli import options
 from gistmap.cli.show import say, show_summary, show_topics
 from gistmap.errors import GistmapError
+from gistmap.topics.settings import Settings
 
 _option = click.option
 
@@ -42,19 +43,11 @@ _option = click.option
 @_option("--date-order", type=options.choice("dmy", "mdy"), help="For dates such as 03/04/2026.")
 @_option("--group", "groups", metavar="COL", multiple=True, help="Compare this column's values.")
 @_option("--method", metavar="NAME", default="default", help="See `gistmap methods`.")
-@_option("--param", "params", metavar="NAME=VALUE", multiple=True, help="Set a method's parameter.")
-@_option(
-    "--encoder",
-    metavar="NAME|FOLDER|none",
-    default="auto",
-    help="A Hugging Face model, a folder that holds one, or none.",
-)
-@_option("--wikipedia", metavar="PACK", help="Add Wikipedia's concepts.")
-@_option("--wordnet", metavar="FILE", help="Use another WordNet lexicon.")
-@_option("--language", metavar="CODE", help="Such as de, or en+fr.  [default: detected]")
+@options.params
+@options.resources
 @_option("--stop-words", type=options.PATH, metavar="FILE", help="More words to ignore.")
 @_option("--seed", type=int, default=0, metavar="N", help="Random seed.  [default: 0]")
-@_option("--assign-all", is_flag=True, help="Give misfits their nearest topic.")
+@options.assign_all
 @_option(
     "--format",
     type=options.choice("csv", "xlsx", "parquet", "jsonl"),
@@ -72,9 +65,10 @@ _option = click.option
 @_option(
     "--sample",
     type=int,
-    default=25_000,
+    default=Settings.sample,
+    show_default=True,
     metavar="N",
-    help="Learn from at most N texts, and assign the rest.  [default: 25000]",
+    help="Learn from at most N texts, and assign the rest.",
 )
 @options.naming
 @options.scheduler
@@ -82,7 +76,6 @@ _option = click.option
 def cluster(
     inputs: tuple[str, ...],
     out: Path | None,
-    params: tuple[str, ...],
     stop_words: Path | None,
     seed_topics: Path | None,
     name_with: str | None,
@@ -99,14 +92,12 @@ def cluster(
     from gistmap.topics.finding.prepare import Supplies, checked
     from gistmap.topics.scale.workers import workers_at
     from gistmap.topics.seeding.seeds import as_seeds
-    from gistmap.topics.settings import Settings
 
-    reading = {name: chosen.pop(name) for name in ("text", "id", "sheet", "split")}
+    reading = options.take_reading(chosen)
     chosen |= {"id_column": reading["id"], "split": reading["split"]}
-    settings = checked(Settings(params=_pairs(params), stop_words=_words(stop_words), **chosen))
+    settings = checked(Settings(stop_words=_words(stop_words), **chosen))
     seeds, namer = as_seeds(seed_topics), LanguageModel.at(name_with, name_model)
     out = out or _default_folder(inputs[0])
-    _check_apart(inputs, out)
     _check_folder_name(out)
     with workers_at(scheduler) as workers:
         supplies = Supplies(cache=cache, seeds=seeds, namer=namer, workers=workers)
@@ -137,38 +128,7 @@ def _check_folder_name(out: Path) -> None:
         )
 
 
-def _check_apart(inputs: tuple[str, ...], out: Path) -> None:
-    """Not even --overwrite may replace the input."""
-    for path in (Path(each).resolve() for each in inputs):
-        inside = (
-            path.relative_to(out.resolve()).parts if path.is_relative_to(out.resolve()) else None
-        )
-        ours = (
-            "documents",
-            "topics",
-            "report",
-            "model",
-            "store",
-            "trends",
-            "groups",
-            "topics_over_time",
-        )
-        if inside is not None and (not inside or inside[0].partition(".")[0].lower() in ours):
-            raise GistmapError(f"The output would replace {path}. Choose another folder with -o.")
-
-
-def _pairs(params: tuple[str, ...]) -> dict[str, str]:
-    for param in params:
-        if "=" not in param:
-            raise GistmapError(f"--param takes NAME=VALUE, not {param!r}.")
-    return dict(param.split("=", 1) for param in params)
-
-
 def _words(path: Path | None) -> tuple[str, ...]:
-    if path is None:
-        return ()
-    from gistmap.io.decoding import decode
+    from gistmap.io.small import read_small
 
-    if not path.is_file():
-        raise GistmapError(f"There is no file {path}. --stop-words takes a file of words.")
-    return tuple(re.findall(r"[^\s,;\"\ufeff]+", decode(path.read_bytes())))
+    return tuple(re.findall(r"[^\s,;\"\ufeff]+", read_small(path))) if path else ()

@@ -113,28 +113,21 @@ def undo(out: Path, **how: Any) -> None:
 @options.reading
 @options.naming
 @_changing
-def update(
-    out: Path,
-    inputs: tuple[str, ...],
-    text: tuple[str, ...],
-    id: str | None,
-    sheet: str | None,
-    split: str | None,
-    **how: Any,
-) -> None:
+def update(out: Path, inputs: tuple[str, ...], **how: Any) -> None:
     """Add documents. Earlier ones keep their topics, and new subjects become new topics."""
-    from gistmap.io import check_writable, read
+    from gistmap.io.reading import read
+    from gistmap.io.writing import check_writable
     from gistmap.topics.changing.update import summarise, update
 
-    offered = 0
+    reading, offered = options.take_reading(how), 0
 
     def add(result: "Result") -> "Result":
         nonlocal offered
-        columns, parts = result.model.text_columns, split or result.settings.split
-        new = read(*inputs, text=text, id=id, sheet=sheet, split=parts, prefer_text=columns)
+        reading["split"] = reading["split"] or result.settings.split
+        new = read(*inputs, **reading, prefer_text=result.model.text_columns)
         check_writable(new.table, result.settings.format)
         offered = len(new)
-        return update(result, new, id_column=id)
+        return update(result, new, id_column=reading["id"])
 
     before, after = _change(out, add, **how)
     show_update(summarise(before, after, offered), before, after)

@@ -16,7 +16,7 @@ _option = click.option
 @options.inputs
 @_option("--label", metavar="COL", help="Column of known classes; `folder` for files in folders.")
 @_option("--method", "methods", metavar="NAME", multiple=True, help="Repeat to compare several.")
-@_option("--param", "params", metavar="NAME=VALUE", multiple=True, help="For methods that have it.")
+@options.params
 @_option(
     "--view",
     "views",
@@ -27,18 +27,14 @@ _option = click.option
 @_option("-k", "n_topics", metavar="N|auto", help="Topics.  [default: as many as classes]")
 @_option("--seeds", type=int, default=3, metavar="N", help="Runs of each method.  [default: 3]")
 @options.reading
-@_option("--encoder", metavar="NAME|FOLDER|none", default="auto", help="For the default method.")
-@_option("--wikipedia", metavar="PACK", help="For the Wikipedia methods and views.")
-@_option("--wordnet", metavar="FILE", help="Use another WordNet lexicon.")
-@_option("--language", metavar="CODE", help="Such as de, or en+fr.  [default: detected]")
-@_option("--assign-all", is_flag=True, help="Give misfits their nearest topic.")
+@options.resources
+@options.assign_all
 @_option("--confusion", type=options.PATH, metavar="FILE", help="Draw it, as .png, .svg or .pdf.")
 @_option("-o", "--output", "out", type=options.PATH, metavar="FILE", help="Save each run's scores.")
 @options.overwrite
 def evaluate(
     inputs: tuple[str, ...],
     label: str | None,
-    params: tuple[str, ...],
     n_topics: str | None,
     confusion: Path | None,
     out: Path | None,
@@ -48,22 +44,20 @@ def evaluate(
     """Compare methods against known classes or, without them, by coherence and stability."""
     from gistmap import evaluation
     from gistmap.evaluation.plots import check_plottable
-    from gistmap.io import check_writable, read, write_table
+    from gistmap.io.reading import read
+    from gistmap.io.writing import check_writable, write_table
 
     for path in filter(None, (confusion, out)):
-        _check_free(path, inputs, overwrite)
+        options.check_free(path, inputs, overwrite)
     if confusion:
         if label is None:
             raise GistmapError("--confusion needs known classes. Name their column with --label.")
         check_plottable(confusion)
-    documents = read(
-        *inputs, **{name: chosen.pop(name) for name in ("text", "id", "sheet", "split")}
-    )
+    documents = read(*inputs, **options.take_reading(chosen))
     if out:
         check_writable(documents.table.slice(0, 0), out.suffix)
     k = int(n_topics) if n_topics and n_topics.isdecimal() else n_topics
-    pairs = dict(param.partition("=")[::2] for param in params)
-    found = evaluation.evaluate(documents, label, n_topics=k, params=pairs, **chosen)
+    found = evaluation.evaluate(documents, label, n_topics=k, **chosen)
     say(str(found))
     if out:
         write_table(found.table(), out)
@@ -71,12 +65,3 @@ def evaluate(
     if confusion:
         found.plot_confusion(confusion)
         say(f"Wrote {confusion}.")
-
-
-def _check_free(path: Path, inputs: tuple[str, ...], overwrite: bool) -> None:
-    if not path.exists():
-        return
-    if any(Path(each).exists() and path.samefile(each) for each in inputs):
-        raise GistmapError(f"{path} is an input. Choose another name for the output.")
-    if not overwrite:
-        raise GistmapError(f"{path} exists. Choose another name, or give --overwrite.")

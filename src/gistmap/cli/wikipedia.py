@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from gistmap.cli.show import say
 from gistmap.knowledge.wikipedia import MAX_ARTICLES
-from gistmap.progress import printable
 
 
 @click.group()
@@ -38,8 +38,8 @@ def download(wiki: str, out: Path, contact: str | None, mirror: str | None) -> N
     from gistmap.knowledge.wikipedia.download import download_dump
 
     folder = download_dump(wiki, out, contact=contact, mirror=mirror)
-    click.echo(f"The dump is in {folder}. Next:")
-    click.echo(f"  gistmap wikipedia build {shlex.quote(folder.as_posix())} -o {wiki}.pack")
+    say(f"The dump is in {folder}. Next:")
+    say(f"  gistmap wikipedia build {shlex.quote(folder.as_posix())} -o {wiki}.pack")
 
 
 @wikipedia.command()
@@ -57,8 +57,7 @@ def build(dumps: tuple[str, ...], out: str, max_articles: int) -> None:
     from gistmap.knowledge.wikipedia.build import build_pack
 
     pack = build_pack(dumps, out, max_articles)
-    summary = (
+    say(
         f"Wrote {out}: {pack.name} ({pack.language}), {pack.n_articles:,} articles, "
         f"{pack.n_terms:,} terms, {pack.n_categories:,} categories, {pack.n_anchors:,} anchors."
     )
-    click.echo(printable(summary))

@@ -114,7 +114,9 @@ def _command(result: "Result") -> str:
     settings, documents, usual = result.settings, result.documents, Settings()
     options = [("--text", column) for column in documents.text_columns]
     options += [("--id", documents.id_column)] if documents.id_column else []
-    for name in ("n_topics", "method", "encoder", "language", "detail", "seed", "wordnet",
+    if settings.split:  # The text and id of a part are columns of ours.
+        options = [("--id", settings.id_column)] if settings.id_column else []
+    for name in ("split", "n_topics", "method", "encoder", "language", "detail", "seed", "wordnet",
                  "wikipedia", "date", "date_order", "sample"):  # fmt: skip
         if (value := getattr(settings, name)) != getattr(usual, name):
             flag = "-k" if name == "n_topics" else "--" + name.replace("_", "-")
