@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 
 from gistmap import GistmapError, read
-from gistmap.io import Documents, as_documents
+from gistmap.io.documents import Documents, as_documents
 
 N = 60
 PROSE = [f"My order number {n} came late and the box was badly damaged" for n in range(N)]

@@ -98,8 +98,36 @@ def test_the_first_accent_may_come_late(load, monkeypatch):
     assert load(saved(rows).encode("cp1252")).texts[-1] == "it’s a café"
 
 
-def test_mixed_encodings_are_refused(load, monkeypatch):
+@pytest.mark.parametrize("control", ["\x1b[0m", "\x01"])
+def test_a_control_character_does_not_decide_the_encoding(load, monkeypatch, control):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 1000)
+    rows = [["id", "text"], [0, f"a{control}"], *([n, "plain words only"] for n in range(300))]
+    assert load(saved([*rows, [300, "it’s a café"]])).texts[-1] == "it’s a café"
+
+
+def test_the_first_accent_may_lie_across_two_blocks(load, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", len("text\nthe caf") + 1)
+    assert load("text\nthe café\n").texts == ["the café"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Karta nie dotarła i nie wiem, gdzie są moje pieniądze", "cp1250"),
+        ("Kartım gelmedi ve paramın nerede olduğunu bilmiyorum", "cp1254"),
+    ],
+)
+def test_a_few_rows_of_another_language_keep_their_letters(load, text, encoding):
+    texts = [ROWS[n % 2 * 4][-1] if n % 100 < 99 else text for n in range(1000)]
+    assert load(saved([["id", "text"], *enumerate(texts)]).encode(encoding)).texts == texts
+
+
+def test_a_log_with_colours_is_text(load):
+    lines = [f"\x1b[32mINFO\x1b[0m disk {number} is full" for number in range(30)]
+    assert load("\n".join(lines), "server.log").texts == lines
+
+
+def test_mixed_encodings_are_refused(load):
     with pytest.raises(GistmapError, match="mixed encodings"):
         load(saved(TABLE + ROWS * 20).encode() + saved(ROWS).encode("cp1252"))
 

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from contextlib import closing
 from email.message import EmailMessage
 from pathlib import Path
@@ -112,8 +113,50 @@ def test_loops_and_pipes_in_a_folder_do_not_hang(tmp_path):
     assert (documents.texts, list(documents.problems)) == (["some text", "", ""], [1, 2])
 
 
-def test_a_mailbox_gives_each_message(tmp_path):
-    start = b"From ann@example.com Mon Mar  4 10:00:00 2024\n"
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("Schöne Grüße\n".encode() * 20 + b"it\x92s", "Schöne Grüße\n" * 20 + "it\ufffds"),
+        ("Schöne Grüß".encode()[:-1], "Schöne Grü\ufffd"),
+    ],
+    ids=["stray", "cut"],
+)
+def test_one_bad_byte_spoils_no_other_letter(tmp_path, content, text):
+    (tmp_path / "a.txt").write_bytes(content)
+    assert read(tmp_path).texts == [text]
+
+
+def test_a_line_like_the_start_of_a_picture_is_still_text(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"A note\n" * 20 + b"\xff\n")
+    assert read(tmp_path).texts[0].startswith("A note\n" * 20)
+
+
+def multipart(kind, *parts):
+    inner = "".join(f"--b\nContent-Type: {part}\n" for part in parts)
+    return f"Content-Type: multipart/{kind}; boundary=b\n\n{inner}--b--\n"
+
+
+@pytest.mark.parametrize(
+    ("rest", "body"),
+    [
+        (multipart("alternative", "text/plain\n\nOne", "text/html\n\n<p>One"), "One"),
+        (multipart("alternative", "text/plain\n\n", "text/html\n\n<p>One"), "One"),
+        (multipart("mixed", "text/plain\n\nA", "image/png\n\nxx", "text/plain\n\nB"), "A\n\nB"),
+        (multipart("mixed", "text/plain\n\nOne", "text/plain; name=log.txt\n\nNo"), "One"),
+        ('From: Lee, Ann <a@>, "\n\nOne', "One"),
+    ],
+    ids=["both", "blank plain part", "around a picture", "named file", "malformed sender"],
+)
+def test_a_mail_gives_what_a_mail_program_shows(tmp_path, rest, body):
+    subject = "Die Rückerstattung für März"
+    (tmp_path / "a.eml").write_bytes(f"Subject: {subject}\n{rest}".encode("cp1252"))
+    assert read(tmp_path).texts == [f"{subject}\n\n{body}"]
+
+
+@pytest.mark.parametrize(
+    "start", [b"From ann@example.com Mon Mar  4 10:00:00 2024\n", b"From \r\n"]
+)
+def test_a_mailbox_gives_each_message(tmp_path, start):
     messages = [mail("Card", "From here on it fails."), mail("Refund", "Still waiting.")]
     (tmp_path / "Inbox").write_bytes(b"".join(start + message + b"\n" for message in messages))
     documents = read(tmp_path / "Inbox")
@@ -139,6 +182,21 @@ def test_word_pages(tmp_path):
     word.add_paragraph("Second page.")
     word.save(tmp_path / "a.docx")
     assert read(tmp_path / "a.docx", split="page").texts == ["First page.", "Second page."]
+
+
+def test_word_changes_count_as_accepted_and_a_text_box_once(tmp_path):
+    box = "<txbxContent><p><r><t>In a box.</t></r></p></txbxContent>"
+    body = (
+        "<p><moveFrom><r><t>Moved.</t></r></moveFrom><r><t>It costs </t></r>"
+        "<del><r><delText>five.</delText></r></del><ins><r><t>ten.</t></r></ins></p>"
+        "<p><moveTo><r><instrText>PAGE</instrText><t>Moved.</t></r></moveTo>"
+        f"<AlternateContent><Choice>{box}</Choice><Fallback>{box}</Fallback></AlternateContent></p>"
+    )
+    with zipfile.ZipFile(tmp_path / "a.docx", "w") as word:
+        link = '<Relationship Type="links/officeDocument" Target="/word/document2.xml"/>'
+        word.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+        word.writestr("word/document2.xml", f'<document xmlns="w"><body>{body}</body></document>')
+    assert read(tmp_path).texts == ["It costs ten.\n\nMoved.\n\nIn a box."]
 
 
 def test_a_heading_stays_with_its_paragraph(tmp_path):

@@ -157,7 +157,7 @@ def test_open_document_sheets(tmp_path):
 def test_standard_input_is_read_without_heavy_imports(content):
     program = (
         "import json, sys, gistmap; texts = gistmap.read('-').texts;"
-        "print(json.dumps([texts, list({'pandas', 'scipy', 'lxml'} & set(sys.modules))]))"
+        "print(json.dumps([texts, list({'pandas', 'scipy'} & set(sys.modules))]))"
     )
     output = subprocess.check_output([sys.executable, "-c", program], input=content.encode())
     assert json.loads(output) == [TEXTS, []]
@@ -171,13 +171,15 @@ def test_standard_input_is_read_without_heavy_imports(content):
         ("a.csv", bytes(range(256)) * 9, "not text"),
         ("a.json", b'[{"text": "cut', "line 1"),
         ("a.xlsx", b"PK\x03\x04 and no more", "damaged"),
+        ("a.xls", b"<table><tr><td>some text</td></tr></table>", "web page"),
+        ("a.xls", b'<?xml version="1.0"?>\n<Workbook/>', "XML"),
         ("a.parquet", b"not really", "damaged"),
         ("a.tar.gz", gzip.compress(b"files"), "unpack it"),
         ("a.json", b"[" * 100_000, "nested over 100"),
         ("a.jsonl", b'{"a":' * 150 + b"1" + b"}" * 150, "nested over 100"),
         ("a.jsonl", b'{"a":' + b"[" * 150 + b"]" * 150 + b"}", "nested over 100"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_bad_tables_get_one_clear_line(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

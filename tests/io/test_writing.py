@@ -10,9 +10,10 @@ import pyarrow as pa
 import pytest
 
 from gistmap import GistmapError, read
-from gistmap.io import check_writable, with_columns, write_chunks, write_table
-from gistmap.io.arrow import to_column, to_numpy
+from gistmap.io.arrow import to_column
 from gistmap.io.atomic import atomic_file
+from gistmap.io.tables import with_columns
+from gistmap.io.writing import check_writable, write_chunks, write_table
 
 RISKY = ["=1+1", "+SUM(A1)", "-2+3", "@cell", "\t=1", "\r=1", "- a list"]
 SAFE = ["-5", "+1.5e3", "-1,200.50", "007", "NA", 'a "b",\nc', "é\u2028漢", "<r>x</r>", "100%s"]
@@ -109,15 +110,16 @@ def test_our_columns_never_replace_the_users():
 
 
 @pytest.mark.parametrize("values", [np.arange(9)[::2], np.array([True, False]), np.zeros(0, "f")])
-def test_arrays_go_to_arrow_and_back(values):
-    back = to_numpy(to_column(values))
+def test_arrays_become_columns_unchanged(values):
+    back = to_column(values).to_numpy(zero_copy_only=False)
     assert (back.tolist(), back.dtype) == (values.tolist(), values.dtype)
 
 
 def test_writing_does_not_import_pandas(tmp_path):
     program = """
 import sys, numpy
-from gistmap.io import as_documents, with_columns, write_table
+from gistmap.io import as_documents, write_table
+from gistmap.io.tables import with_columns
 table = with_columns(as_documents(["=a", None]).take([1, 0]).table, {"n": numpy.ones(2, "f")})
 for suffix in ("csv", "jsonl", "parquet", "xlsx"):
     write_table(table, f"a.{suffix}")

@@ -1,7 +1,7 @@
-"""Arrow columns from and to Python and NumPy values.
+"""Arrow columns from Python and NumPy values.
 
-`pyarrow.array`, `pyarrow.scalar` and `to_numpy` import pandas where it is installed, which takes
-longer than reading a small file. So does giving a Python value to `take` or a compute function.
+`pyarrow.array` and `pyarrow.scalar` import pandas where it is installed, which takes longer than
+reading a small file. So does giving a Python value to `take` or a compute function.
 These helpers go through buffers instead.
 """
 
@@ -42,16 +42,6 @@ def from_numpy(values: NDArray[Any], missing: NDArray[Any] | None = None) -> Col
     data = _bits(values) if values.dtype == bool else pa.py_buffer(np.ascontiguousarray(values))
     present = None if missing is None else _bits(~missing)
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [present, data])
-
-
-def to_numpy(column: Column) -> NDArray[Any]:
-    """A read-only array from a column of numbers or booleans that has no nulls."""
-    if pa.types.is_boolean(column.type):
-        return to_numpy(column.cast(pa.uint8())).view(bool)
-    if not len(column):
-        return np.empty(0, column.type.to_pandas_dtype())
-    whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-    return np.from_dlpack(whole)
 
 
 def to_column(values: Any) -> Column:

@@ -113,6 +113,7 @@ def _profiles(table: pa.Table) -> list[_Profile]:
 
 def detect_text(table: pa.Table, source: str) -> tuple[str, ...]:
     """The column with the prose, after its title column if it has one; () if there is none."""
+    _check_divided(table.column_names, source)
     if table.num_columns == 1:
         return tuple(table.column_names)
     profiles = _profiles(table)
@@ -125,6 +126,17 @@ def detect_text(table: pa.Table, source: str) -> tuple[str, ...]:
     body = _body(candidates, source)
     title = _title(body, profiles)
     return (title.name, body.name) if title else (body.name,)
+
+
+def _check_divided(names: list[str], source: str) -> None:
+    """Excel leaves each row of a CSV in one cell where its locale has another separator."""
+    if names and all(map(_NAMELESS.fullmatch, names[1:])):
+        parts = re.split(r"[,;\t](?! )", names[0])
+        if len(parts) > 1 and any(map(name_role, parts)):
+            raise GistmapError(
+                f"Each row of {source} seems to stand in one cell, under {listing(names[:1])}. "
+                "Give the original file, divide it into columns, or name that column with --text."
+            )
 
 
 def _body(candidates: list[_Profile], source: str) -> _Profile:

@@ -1,8 +1,10 @@
 """Bytes to text."""
 
 import codecs
+import io
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import IO
 
 import chardet
@@ -15,9 +17,21 @@ BLOCK_BYTES = MB
 _ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
     cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874
     cp932 euc-jp iso2022-jp cp949 gb18030 big5hkscs iso8859-2 koi8-r mac-roman""".split()  # noqa: SIM905
+_FIRST_LINES, _SAMPLE_LINES = 5, 12
+"""Enough to tell code pages apart. In a longer sample, a bad byte would rule out UTF-8."""
+
+
+def _is_ascii(data: bytes) -> bool:
+    """UTF-16 shows by its zero bytes, and Japanese mail by its escapes."""
+    return data.isascii() and b"\0" not in data and b"\x1b$" not in data
 
 
 def _encoding(data: bytes) -> str:
+    """chardet's verdict. Past the top it is shown no lines of ASCII, which would mislead it."""
+    if b"\0" not in data:
+        lines = enumerate(io.BytesIO(data))
+        telling = (line for at, line in lines if at < _FIRST_LINES or not _is_ascii(line))
+        data = b"".join(islice(telling, _SAMPLE_LINES))
     found = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
     )
@@ -27,7 +41,7 @@ def _encoding(data: bytes) -> str:
 
 
 def decode(data: bytes) -> str:
-    return data.decode(_encoding(data), errors="replace")
+    return data.decode("ascii" if _is_ascii(data) else _encoding(data), errors="replace")
 
 
 def utf8_blocks(file: IO[bytes]) -> Iterator[bytes]:
@@ -48,13 +62,13 @@ def utf8_blocks(file: IO[bytes]) -> Iterator[bytes]:
 def _recoded(file: IO[bytes]) -> Iterator[bytes]:
     blocks = iter(partial(file.read, BLOCK_BYTES), b"")
     for block in blocks:
-        # ASCII is part of the other encodings, so the first block that is more than ASCII decides.
-        if (encoding := _encoding(block)) != "ascii":
+        if not _is_ascii(block):
             break
         yield block
     else:
         return
-    if encoding.startswith("utf-8"):
+    block += next(blocks, b"")  # Its last character may be cut in two.
+    if (encoding := _encoding(block)) in ("ascii", "utf-8", "utf-8-sig"):
         yield block.removeprefix(codecs.BOM_UTF8)
         yield from blocks
         return

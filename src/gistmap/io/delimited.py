@@ -71,7 +71,7 @@ def _is_table(dialect: Dialect, header: Header, top: list[Record], expected: Seq
     """For a file that does not say so by its name."""
     if dialect.separator == NO_SEPARATOR:
         return name_key(top[0].text) in {*BODY_NAMES, *map(name_key, expected)}
-    if dialect.separator != "," or header.is_present:
+    if dialect.separator != "," or header.rows:
         return True
     # Lines of a log, or of Chinese, may all happen to hold as many commas.
     is_numbered = all(record.cells[0].isdecimal() for record in top if record.cells)

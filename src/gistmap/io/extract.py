@@ -1,4 +1,4 @@
-"""The text of HTML, Markdown, PDF, Word and mail.
+"""The text of HTML, Markdown, PDF and Word.
 
 Each function returns one string, with a blank line between paragraphs and a form feed between
 pages. Worker processes import this module, so it loads nothing heavy.
@@ -10,9 +10,9 @@ import zipfile
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
-from typing import Any, cast
+from typing import Any
 
-from gistmap.io.limits import FILE_BYTES, Unreadable
+from gistmap.io.limits import FILE_BYTES, Unreadable, check_zip
 
 _NEVER_CONTENT = """script, style, noscript, template, svg, iframe, select, button, nav, aside,
     footer, body > header, [hidden], [role=navigation], [role=banner], [role=contentinfo],
@@ -24,6 +24,7 @@ _PARAGRAPH, _LINE = "\u2029", "\u2028"
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(\w[\w-]* ?[:=].*?)\n\1\n", re.DOTALL)
 _JOINED_WORD = re.compile("[\x02\ufffe]")
 """Where PDFium has joined a word that was broken over two lines."""
+_WORD_MARKS = {"p": "\n\n", "tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SENTENCE_END = tuple('.!?:。！？"”')
 
 
@@ -104,43 +105,24 @@ def _with_paragraph_breaks(text: str, layer: Any) -> Iterator[str]:
 
 def docx_text(content: bytes) -> str:
     """The body with its tables and text boxes, and tracked changes as if accepted."""
-    import docx
+    from xml.etree.ElementTree import fromstring
 
-    from gistmap.io.sources import check_zip
-
-    check_zip(zipfile.ZipFile(io.BytesIO(content)), FILE_BYTES)
-    body = docx.Document(io.BytesIO(content)).element.body
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    check_zip(archive, FILE_BYTES)
+    links = (link.attrib for link in fromstring(archive.read("_rels/.rels")))
+    main = next(link["Target"] for link in links if link["Type"].endswith("/officeDocument"))
+    body = fromstring(archive.read(main.lstrip("/"))).find("{*}body")
+    if body is None:
+        raise Unreadable("not a Word file, whatever its name says")
     # Word notes where it last broke the pages; other writers leave only the forced breaks.
-    turn = "w:lastRenderedPageBreak"
-    turn = turn if body.xpath(f".//{turn}") else "w:br[@w:type='page']"
-    turns = set(body.xpath(f".//{turn}"))
-    marks = {"p": "\n\n", "tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+    forced = {node for node in body.findall(".//{*}br") if "page" in node.attrib.values()}
+    turns = set(body.findall(".//{*}lastRenderedPageBreak")) or forced
     # A text box is stored twice, the second time for older programs.
-    repeated = {node for copy in body.iter("{*}Fallback", "{*}moveFrom") for node in copy.iter()}
+    for copy in body.findall(".//{*}Fallback") + body.findall(".//{*}moveFrom"):
+        copy.clear()
     pieces = []
-    for node in body.iter(*(f"{{*}}{tag}" for tag in ("t", "lastRenderedPageBreak", *marks))):
-        if node not in repeated:
-            tag = node.tag.rpartition("}")[2]
-            pieces.append("\f" if node in turns else marks.get(tag) or node.text or "")
+    for node in body.iter():
+        tag = node.tag.rpartition("}")[2]
+        text = node.text if tag == "t" else _WORD_MARKS.get(tag)
+        pieces.append("\f" if node in turns else text or "")
     return "".join(pieces).strip("\n ")
-
-
-def mail_text(content: bytes) -> tuple[str, dict[str, str]]:
-    """Subject and body, without attachments; and the date and sender."""
-    import email.policy
-
-    from gistmap.io.decoding import decode
-
-    message = email.message_from_bytes(
-        content.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
-    )
-    if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
-        raise Unreadable("encrypted mail")
-    body = ""
-    if (part := message.get_body(("plain", "html"))) is not None:
-        # Mail often misstates its character set, so the bytes decide, as for any file.
-        body = decode(cast(bytes, part.get_payload(decode=True)))
-        body = html_text(body) if part.get_content_subtype() == "html" else body
-    sent = getattr(message["date"], "datetime", None)
-    details = {"date": sent.isoformat() if sent else "", "from": str(message["from"] or "")}
-    return "\n\n".join(filter(None, [str(message["subject"] or ""), body.strip()])), details

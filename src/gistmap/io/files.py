@@ -1,7 +1,6 @@
 """Files that are documents: text, Markdown, HTML, PDF, Word and mail."""
 
 import io
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -13,8 +12,9 @@ from gistmap.io.arrow import strings, table_of
 from gistmap.io.decoding import decode
 from gistmap.io.documents import OPENING, PATH, PLACE, Documents
 from gistmap.io.formats import TABLES, format_of
-from gistmap.io.limits import Unreadable
-from gistmap.io.sources import Source, read_whole, reason
+from gistmap.io.limits import Unreadable, read_whole, reason
+from gistmap.io.mail import mail_text, mailbox_messages
+from gistmap.io.sources import Source
 from gistmap.io.splitting import parts
 from gistmap.io.worker import Workers
 from gistmap.parallel import map_threads
@@ -23,7 +23,6 @@ from gistmap.progress import stage
 _OPENING_LENGTH = 200
 _BATCH_ROWS = 2_000
 _SHOW_PROGRESS_FROM = 20
-_MESSAGE_START = re.compile(rb"From \S+ +\w{3},? .*\d:\d\d")
 
 
 @dataclass(frozen=True)
@@ -62,10 +61,10 @@ def _read(source: Source, workers: Workers, split: str | None) -> list[_Document
         with source.open() as file:
             format = format_of(source, file)
             if format == "mbox":
-                return list(_mailbox(file, source.path))
+                messages = enumerate(mailbox_messages(file), 1)
+                return [_mail(source.path, content, f"message {n}") for n, content in messages]
             if format == "eml":
-                text, details = extract.mail_text(read_whole(file, limits.DOCUMENT_BYTES))
-                return [_Document(source.path, _tidy(text), details=details)]
+                return [_mail(source.path, read_whole(file, limits.DOCUMENT_BYTES))]
             return [_Document(source.path, _tidy(_text(file, format, workers, split)))]
     except Exception as error:  # Whatever is wrong with one file, the others are still read.
         return [_Document(source.path, problem=reason(error))]
@@ -90,29 +89,12 @@ def _tidy(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _mailbox(file: io.BufferedReader, path: str) -> Iterator[_Document]:
-    for number, content in enumerate(_messages(file), 1):
-        place = f"message {number}"
-        try:
-            limits.check_size(len(content), limits.DOCUMENT_BYTES, "the message")
-            text, details = extract.mail_text(content)
-            yield _Document(path, _tidy(text), place, details=details)
-        except Exception as error:
-            yield _Document(path, place=place, problem=reason(error))
-
-
-def _messages(file: io.BufferedReader) -> Iterator[bytes]:
-    """`mailbox.mbox` needs a path on disk, and cuts at any line that starts with "From "."""
-    message = bytearray()
-    while line := file.readline(limits.MB):
-        if _MESSAGE_START.match(line):
-            if message.strip():
-                yield bytes(message)
-            message.clear()
-        elif len(message) <= limits.DOCUMENT_BYTES:
-            message += line[1:] if line.startswith(b">From ") else line
-    if message.strip():
-        yield bytes(message)
+def _mail(path: str, content: bytes, place: str = "") -> _Document:
+    try:
+        text, details = mail_text(content)
+        return _Document(path, _tidy(text), place, details=details)
+    except Exception as error:
+        return _Document(path, place=place, problem=reason(error))
 
 
 def _split(document: _Document, unit: str) -> Iterator[_Document]:

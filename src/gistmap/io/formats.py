@@ -20,10 +20,10 @@ _DOCUMENTS = {
 _SIGNATURES = {
     rb"%PDF-\d": "pdf",
     rb"PAR1\x15": "parquet",
-    rb"From \S+ +(Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b.*\r?\n[\w-]+:": "mbox",
+    rb"From (\S+ +(Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b.*)?\r?\n[\w-]+:": "mbox",
 }
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html)", re.IGNORECASE)
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(!doctype html|html|)", re.IGNORECASE)
 _MAIL = re.compile(rb"([\w-]+:.*\n([ \t].*\n)*)*?mime-version:", re.IGNORECASE)
 _NOT_READ = {
     **dict.fromkeys(
@@ -53,9 +53,10 @@ def format_of(source: Source, file: io.BufferedReader) -> str:
         if suffix == "docx" and head.startswith(_OLD_OFFICE):
             raise Unreadable("encrypted, or in Word's old format")
         return "docx" if suffix == "docx" else "sheet"
-    if _PAGE.match(head):
+    markup = _MARKUP.match(head)
+    if markup and (markup[1] or suffix == "xls"):
         if suffix in TABLES:
-            raise Unreadable("a web page, whatever its name says; open it and save it as CSV")
+            raise Unreadable("a web page or XML, whatever its name says; open and save it as CSV")
         return "html"
     if suffix == "xls":  # Many systems give this name to tab-separated text.
         return "delimited"

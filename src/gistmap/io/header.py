@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import median
 
 from gistmap.io.columns import BODY_NAMES, count_words, name_role
 from gistmap.io.tables import name_key, unique_names
 from gistmap.progress import log
 
-_MOST_TITLE_ROWS = 30
+_MOST_TITLE_ROWS, _MOST_HEADER_ROWS = 30, 3
 _SHAPES = {
     "number": r"[-+(]?[$€£]?[\d.,' ]*\d[%)]?",
     "date": r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}\b.{0,25}",
@@ -28,11 +28,12 @@ class Header:
     names: list[str]
     title_rows: int
     """Rows above the table."""
-    is_present: bool
+    rows: int
+    """Of the header itself; 0 if there is none."""
 
     @property
     def first_row(self) -> int:
-        return self.title_rows + self.is_present
+        return self.title_rows + self.rows
 
 
 def find_header(rows: Sequence[Row], expected: Sequence[str] = ()) -> Header:
@@ -43,19 +44,23 @@ def find_header(rows: Sequence[Row], expected: Sequence[str] = ()) -> Header:
     for at in filled[:_MOST_TITLE_ROWS]:
         row, below = rows[at], [rows[later] for later in filled if later > at]
         if wanted & set(map(name_key, row)):
-            return Header(unique_names(row), at, True)
+            return _header_at(at, rows)
         if below and _is_title(row, rows[at + 1 :], usual):
             continue
         if _is_header(row, below):
-            return Header(unique_names(row), at, True)
+            return _header_at(at, rows)
         break
     width = Counter(len(rows[at]) for at in filled).most_common(1)[0][0]
-    return Header(unique_names([""] * width), filled[0] if width > 1 else 0, False)
+    return Header(unique_names([""] * width), filled[0] if width > 1 else 0, 0)
 
 
 def announce_header(header: Header, source: str) -> None:
-    if not header.is_present:
+    if not header.rows:
         log.info("%s has no header, so its columns are called column1, column2, ...", source)
+    elif header.rows > 1:
+        log.info(
+            "The header of %s is rows %d to %d", source, header.title_rows + 1, header.first_row
+        )
     elif header.title_rows:
         log.info("The header of %s is in row %d", source, header.title_rows + 1)
 
@@ -63,6 +68,27 @@ def announce_header(header: Header, source: str) -> None:
 def is_name(cell: str) -> bool:
     """Whether this is one of the usual names for a column, such as `Review text`."""
     return count_words(cell) <= 2 and name_role(cell) is not None and cell[-1] not in ".!?"
+
+
+def _header_at(at: int, rows: Sequence[Row]) -> Header:
+    """Survey tools put questions and choices in further rows. Those fill only blank names."""
+    names, count = rows[at], 1
+    for row in rows[at + 1 : at + _MOST_HEADER_ROWS]:
+        if not _continues_header(row, rows[at + _MOST_HEADER_ROWS :]):
+            break
+        pairs = zip_longest(names, row[: len(names)], fillvalue="")
+        names, count = [name if name.strip() else under for name, under in pairs], count + 1
+    return Header(unique_names(names), at, count)
+
+
+def _continues_header(row: Row, below: Sequence[Row]) -> bool:
+    """Whether it has words of its own, and no values, above the dates, numbers and codes."""
+    columns = zip(map(str.strip, row), _columns(below, len(row)), strict=True)
+    typed = [(top, cells, shape) for top, cells in columns if (shape := _usual_shape(cells))]
+    if any(_shape(top) == shape or top in cells for top, cells, shape in typed):
+        return False
+    words = {top for top, _, _ in typed if top and not _shape(top)}
+    return len(words) > 1 or "open-ended response" in map(name_key, row)
 
 
 def _filled(row: Row) -> int:
@@ -90,17 +116,24 @@ def _is_title(row: Row, below: Sequence[Row], usual: float) -> bool:
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
     if [cell for cell in row if cell] == [str(place) for place in range(_filled(row))]:
         return True  # As pandas numbers nameless columns.
-    below = [other for other in below if other != row]
-    columns = (
-        [other[at].strip() for other in below if at < len(other) and other[at].strip()]
-        for at in range(len(row))
-    )
+    columns = _columns([other for other in below if other != row], len(row))
     return sum(map(_vote, map(str.strip, row), columns)) > 0
+
+
+def _columns(rows: Sequence[Row], width: int) -> list[list[str]]:
+    """The filled cells of each."""
+    cells = ((row[at].strip() for row in rows if at < len(row)) for at in range(width))
+    return [list(filter(None, column)) for column in cells]
 
 
 def _shape(cell: str) -> str | None:
     match = _SHAPE.fullmatch(cell) if len(cell) < 300 else None
     return match.lastgroup if match else None
+
+
+def _usual_shape(cells: Sequence[str]) -> str | None:
+    shapes = Counter(map(_shape, cells))
+    return next((shape for shape, count in shapes.items() if count >= 0.7 * len(cells)), None)
 
 
 def _vote(top: str, cells: Sequence[str]) -> float:
@@ -110,8 +143,7 @@ def _vote(top: str, cells: Sequence[str]) -> float:
     words = count_words(top)
     if not cells:
         return 2 if is_name(top) else 0.5 if words <= 3 and not _shape(top) else -0.5
-    shape, count = Counter(map(_shape, cells)).most_common(1)[0]
-    if shape and count >= 0.7 * len(cells):
+    if shape := _usual_shape(cells):
         if _shape(top) != shape:
             return 3
         if shape == "code":  # "Q1" above codes that are longer.

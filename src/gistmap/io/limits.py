@@ -1,4 +1,8 @@
-"""How much we take in. Each limit lies far above real data, and stops a runaway file early."""
+"""Why a file is refused. Each limit lies far above real data, and stops a runaway file early."""
+
+import os
+import zipfile
+from typing import IO
 
 from gistmap.errors import GistmapError
 
@@ -35,3 +39,37 @@ def check_unpacked(unpacked: int, packed: int) -> None:
             f"unpacks to over {UNPACK_RATIO} times its size, which is the limit; "
             "if you trust it, unpack it yourself"
         )
+
+
+def check_zip(archive: zipfile.ZipFile, limit: int) -> None:
+    """Go by the stated sizes, as `zipfile` reads no further than those."""
+    entries = archive.infolist()
+    unpacked = sum(entry.file_size for entry in entries)
+    packed = min(archive.start_dir, sum(entry.compress_size for entry in entries))
+    check_unpacked(unpacked, packed)
+    check_size(unpacked, limit, "the unpacked content")
+
+
+def read_whole(file: IO[bytes], limit: int) -> bytes:
+    if file.seekable():
+        check_size(file.seek(0, os.SEEK_END), limit, "the file")
+        file.seek(0)
+        return file.read()
+    content = bytearray()
+    while block := file.read(MB):
+        content += block
+        check_size(len(content), limit, "the file")
+    return bytes(content)
+
+
+def reason(error: Exception) -> str:
+    """Why a file could not be read, in a few words."""
+    if isinstance(error, Unreadable):
+        return str(error)
+    if isinstance(error, UnicodeDecodeError):
+        near = error.object[max(error.start - 30, 0) : error.end].decode(error.encoding, "replace")
+        return f"cut short, or in mixed encodings, at {near!r}; mend it, and save it as UTF-8"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    detail = " ".join(str(error).split())[:120] or type(error).__name__
+    return f"damaged or cut short ({detail})"

@@ -15,7 +15,8 @@ from gistmap.errors import GistmapError
 from gistmap.io.columns import joined_texts
 from gistmap.io.documents import Documents
 from gistmap.io.formats import TABLES
-from gistmap.io.sources import is_url, reason, resolve
+from gistmap.io.limits import reason
+from gistmap.io.sources import is_url, resolve
 from gistmap.io.tables import stack
 from gistmap.io.tabular import parquet_rows
 from gistmap.parallel import spans

@@ -11,7 +11,8 @@ from gistmap.errors import GistmapError
 from gistmap.io.columns import tells_rows_apart
 from gistmap.io.documents import PATH, Choice, Documents, from_table, is_table, source_name
 from gistmap.io.formats import TABLES, format_of, is_named_as_document
-from gistmap.io.sources import Input, Source, reason, resolve
+from gistmap.io.limits import reason
+from gistmap.io.sources import Input, Source, resolve
 from gistmap.io.splitting import UNITS, split_rows
 from gistmap.io.tables import listing, name_key
 from gistmap.io.tabular import TableReader
@@ -35,26 +36,18 @@ def read(
         split: "paragraph" or "page", to get the parts of each document.
         prefer_text: Columns to take without detection, if the table has them.
     """
-    whole = Documents.concat(_pieces(inputs, _choice(text, id, prefer_text), sheet, split))
+    whole = Documents.concat(_pieces(inputs, text, id, sheet, split, prefer_text))
     # An id column is detected from the first rows, and may not hold for the rest.
     if whole.id_column and not id and not tells_rows_apart(whole.table, whole.id_column):
         return replace(whole, id_column=None)
     return whole
 
 
-def read_chunks(
-    *inputs: Any,
-    text: str | Sequence[str] = (),
-    id: str | None = None,
-    sheet: str | int | None = None,
-    split: str | None = None,
-    prefer_text: Sequence[str] = (),
-    rows: int = 20_000,
-) -> Iterator[Documents]:
+def read_chunks(*inputs: Any, rows: int = 20_000, **options: Any) -> Iterator[Documents]:
     """Like `read`, `rows` at a time. Memory stays flat for CSV, JSON Lines and Parquet."""
     waiting: list[Documents] = []
     count = 0
-    for piece in _pieces(inputs, _choice(text, id, prefer_text), sheet, split):
+    for piece in _pieces(inputs, **options):
         waiting.append(piece)
         count += len(piece)
         if count >= rows:
@@ -66,13 +59,15 @@ def read_chunks(
         yield Documents.concat(waiting)
 
 
-def _choice(text: str | Sequence[str], id: str | None, prefer_text: Sequence[str]) -> Choice:
-    return Choice([text] if isinstance(text, str) else list(text or ()), id, prefer_text)
-
-
 def _pieces(
-    inputs: Sequence[Any], choice: Choice, sheet: str | int | None, split: str | None
+    inputs: Sequence[Any],
+    text: str | Sequence[str] = (),
+    id: str | None = None,
+    sheet: str | int | None = None,
+    split: str | None = None,
+    prefer_text: Sequence[str] = (),
 ) -> Iterator[Documents]:
+    choice = Choice([text] if isinstance(text, str) else list(text or ()), id, prefer_text)
     if split is not None and split not in UNITS:
         raise GistmapError(f"Cannot split by {split!r}. Choose paragraph or page.")
     if not inputs:

@@ -12,8 +12,7 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 from gistmap.io import limits
 from gistmap.io.arrow import cell_text, table_of
 from gistmap.io.header import announce_header, find_header
-from gistmap.io.limits import Unreadable
-from gistmap.io.sources import check_zip
+from gistmap.io.limits import Unreadable, check_zip
 from gistmap.io.tables import find_name, listing, match_name
 from gistmap.progress import log
 

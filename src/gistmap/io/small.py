@@ -7,8 +7,7 @@ from typing import Any
 
 from gistmap.errors import GistmapError
 from gistmap.io.decoding import decode
-from gistmap.io.limits import DOCUMENT_BYTES, Unreadable
-from gistmap.io.sources import read_whole, reason
+from gistmap.io.limits import DOCUMENT_BYTES, Unreadable, read_whole, reason
 
 
 def read_small(path: str | os.PathLike[str]) -> str:
@@ -20,9 +19,8 @@ def read_small(path: str | os.PathLike[str]) -> str:
 
 
 def read_json(path: str | os.PathLike[str]) -> Any:
+    text = read_small(path)
     try:
-        return json.loads(read_small(path))
-    except GistmapError:
-        raise
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise GistmapError(f"{path} is not valid JSON: {error}.") from error

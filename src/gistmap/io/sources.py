@@ -151,7 +151,8 @@ def _at_url(url: str) -> Input:
 
 
 def _spooled(pipe: IO[bytes], name: str, cleanup: ExitStack) -> list[Source]:
-    copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / "input"
+    folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # Windows keeps an open file.
+    copy = Path(cleanup.enter_context(folder)) / "input"
     with copy.open("wb") as file:
         shutil.copyfileobj(pipe, file)
     return [Source(name, partial(_open, copy))]
@@ -199,7 +200,7 @@ def _walk(path: Path, seen: set[Path], cleanup: ExitStack) -> Iterator[Source]:
 
 def _members(path: Path, shown: str, cleanup: ExitStack) -> list[Source]:
     archive = cleanup.enter_context(zipfile.ZipFile(path))
-    check_zip(archive, limits.ARCHIVE_BYTES)
+    limits.check_zip(archive, limits.ARCHIVE_BYTES)
     marker = "model/model.json"
     outputs = tuple(n.removesuffix(marker) for n in archive.namelist() if n.endswith(f"/{marker}"))
     return [
@@ -215,37 +216,3 @@ def _open_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.flag_bits & 1:
         raise Unreadable("encrypted; unpack the zip file with its password")
     return archive.open(entry)
-
-
-def check_zip(archive: zipfile.ZipFile, limit: int) -> None:
-    """Go by the stated sizes, as `zipfile` reads no further than those."""
-    entries = archive.infolist()
-    unpacked = sum(entry.file_size for entry in entries)
-    packed = min(archive.start_dir, sum(entry.compress_size for entry in entries))
-    limits.check_unpacked(unpacked, packed)
-    limits.check_size(unpacked, limit, "the unpacked content")
-
-
-def read_whole(file: IO[bytes], limit: int) -> bytes:
-    if file.seekable():
-        limits.check_size(file.seek(0, os.SEEK_END), limit, "the file")
-        file.seek(0)
-        return file.read()
-    content = bytearray()
-    while block := file.read(limits.MB):
-        content += block
-        limits.check_size(len(content), limit, "the file")
-    return bytes(content)
-
-
-def reason(error: Exception) -> str:
-    """Why a file could not be read, in a few words."""
-    if isinstance(error, Unreadable):
-        return str(error)
-    if isinstance(error, UnicodeDecodeError):
-        near = error.object[max(error.start - 30, 0) : error.end].decode(error.encoding, "replace")
-        return f"cut short, or in mixed encodings, at {near!r}; save it again as UTF-8"
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror.lower()
-    detail = " ".join(str(error).split())[:120] or type(error).__name__
-    return f"damaged or cut short ({detail})"

@@ -21,12 +21,16 @@ from gistmap.io.delimited import read_delimited
 from gistmap.io.documents import Choice, Documents, announce, no_text_error
 from gistmap.io.formats import format_of
 from gistmap.io.jsonrows import looks_like_json, read_json
-from gistmap.io.sources import Input, Source, read_whole, reason
+from gistmap.io.limits import read_whole, reason
+from gistmap.io.sources import Input, Source
 from gistmap.io.tables import Rows, flattened, match_name, stack, with_columns
+from gistmap.progress import log
 
 _PARQUET_ROWS = 10_000
 _DECIDE_AT_ROWS = (1_000, 200_000)
 _PARTITION = re.compile(r"([^/=]+)=([^/]*)/")
+
+_Piece = tuple[Source, Rows]
 
 
 @dataclass
@@ -45,41 +49,45 @@ class TableReader:
             for rows in self._rows(source, alone=len(table.sources) == 1)
             if len(rows.table)
         )
-        first: list[tuple[Source, Rows]] = []
-
-        def look_ahead() -> Iterator[pa.Table]:
-            for piece in pieces:
-                first.append(piece)
-                yield piece[1].table
-
-        sample = self._decide(look_ahead(), table.name)
-        if sample is None:
+        first = self._decide(pieces, table.name)
+        if not first:
             return
-        id_column = self.choice.id_column(sample, table.name)
+        id_column = self.choice.id_column(stack([rows.table for _, rows in first]), table.name)
+        fields = (set(rows.table.column_names) for _, rows in first)
+        usual = set().union(*(names for names in fields if names & set(self.chosen)))
         for source, rows in chain(first, pieces):
+            if len(table.sources) > 1 and source.suffix == "json" and self._is_aside(rows, usual):
+                log.warning("Skipping %s, whose records are of another kind", source.path)
+                continue
             texts = joined_texts(rows.table, self.chosen)
-            ours = {"file": [source.path] * len(texts)} if label else {}
-            columns = with_columns(rows.table, ours)
+            columns = with_columns(
+                rows.table, {"file": [source.path] * len(texts)} if label else {}
+            )
             yield Documents(columns, texts, rows.problems, self.chosen, id_column)
 
-    def _decide(self, tables: Iterator[pa.Table], name: str) -> pa.Table | None:
+    def _decide(self, pieces: Iterator[_Piece], name: str) -> list[_Piece]:
         """Choose the text from as few of the first pieces as will do, and return those."""
         choice = replace(self.choice, prefer_text=self.chosen or self.choice.prefer_text)
-        seen: list[pa.Table] = []
+        seen: list[_Piece] = []
+        count = 0
         for enough in _DECIDE_AT_ROWS:
-            count = sum(map(len, seen))
-            while count < enough and (table := next(tables, None)) is not None:
-                seen.append(table)
-                count += len(table)
+            while count < enough and (piece := next(pieces, None)):
+                seen.append(piece)
+                count += len(piece[1].table)
             if not seen:
-                return None
-            sample = stack(seen)
+                return []
+            sample = stack([rows.table for _, rows in seen])
             if columns := choice.text_columns(sample, name):
                 if columns != self.chosen:
                     announce(columns, name)
                 self.chosen = columns
-                return sample
+                return seen
         raise no_text_error(sample, name)
+
+    def _is_aside(self, rows: Rows, usual: set[str]) -> bool:
+        """Such as the list of users beside a chat's messages: no text, and few fields in common."""
+        names = set(rows.table.column_names)
+        return names.isdisjoint(self.chosen) and len(names & usual) < len(names) / 2
 
     def _rows(self, source: Source, alone: bool) -> Iterator[Rows]:
         try:

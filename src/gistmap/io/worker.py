@@ -14,8 +14,7 @@ from contextlib import suppress
 from typing import IO, Any, TypeVar, cast
 
 from gistmap.io import limits
-from gistmap.io.limits import Unreadable
-from gistmap.io.sources import reason
+from gistmap.io.limits import Unreadable, reason
 
 Out = TypeVar("Out")
 
