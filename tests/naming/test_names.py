@@ -9,6 +9,7 @@ import pytest
 from gistmap.arrays import unit_rows
 from gistmap.text.corpus import tokenise
 from gistmap.topics.naming import Description, Namer
+from gistmap.topics.naming.subjects import listed
 
 TICKETS = (
     "Why was {}?|Hello, {} again.|I think {}, please help|{}!|Today {} at the shop|So {}, why?"
@@ -260,3 +261,79 @@ def test_an_amount_does_not_start_a_name():
 )
 def test_general_subjects_in_other_languages_need_no_encoder(language, words, subject):
     assert names(broad(words, 0), ["Excel"] * 60, language=language)[0] == subject
+
+
+def test_one_word_in_common_does_not_make_a_subject():
+    assert names(fill("the stock", "more stock", "stock"), fill("Excel"))[0] == "Stock"
+
+
+def test_complaints_of_one_thing_in_different_words_are_its_problems():
+    def name(*endings):
+        return names([f"My voucher {it}" for it in endings], fill("Excel"))[0]
+
+    troubles = "failed|is wrong|is stuck|can't be read|never came|is broken|was refused|is missing"
+    assert name(*troubles.split("|")) == "Voucher problems"
+    assert name("is here", "came", "is for you", "again", "is this one") == "Voucher"
+
+
+def test_a_name_near_to_a_few_texts_loses_to_one_near_to_all():
+    groups = [fill("the lease, the rent", "the rent, the lease"), fill("Excel") * 2]
+    # Both words lie equally near to the first group's mean, one of them through two texts alone.
+    vectors = np.repeat([[1, 5, 0], [1, 0, 0], [0, 0, 1]], [2, 8, 10], axis=0).astype(float)
+
+    def name(even, uneven):
+        def encode(phrases):
+            return np.array([[it == even, it == uneven, 0.01] for it in phrases], float)
+
+        return names(*groups, vectors=vectors, encode=encode)[0]
+
+    assert [name("lease", "rent"), name("rent", "lease")] == ["Lease", "Rent"]
+
+
+def test_a_threads_subject_line_is_no_keyword_but_a_term_is():
+    def keywords(frames):
+        return describe(fill("acid batteries", frames=frames), fill("Excel"))[0].keywords
+
+    assert "acid batteries" in keywords(FRAMES)
+    assert "acid batteries" not in keywords("|".join(f"Re: {{}}\n{it}" for it in SPORT.split()))
+
+
+def test_a_keyword_keeps_its_particle():
+    group = fill("my top up", "a top up", "the top up", "this top up", "top ups")
+    assert describe(group, fill("Excel"))[0].keywords[:1] == ("top up",)
+    assert not {"top", "ups"} & set(describe(group, fill("Excel"))[0].keywords)
+
+
+def test_a_keyword_has_no_capital_for_opening_sentences():
+    group = ["Friendly people in Leeds.", "Friendly, as ever in Leeds."]
+    assert {"friendly", "Leeds"} <= set(describe(group, fill("Excel"))[0].keywords)
+
+
+GERMAN = "Was ist mit {} los?|Es geht um {} hier|Nun auch {} dabei|Und {} ist nicht da|Wo ist {}?"
+
+
+@pytest.mark.parametrize(("language", "name"), [("de+en", "Aufzug"), ("en+de", "Lift")])
+def test_a_topic_in_two_languages_is_named_in_the_main_one(language, name):
+    mixed = fill("der Aufzug", frames=GERMAN) + fill("the lift")
+    other = fill("Excel", frames=GERMAN) + fill("Excel")
+    assert names(mixed, other, language=language)[0] == name
+
+
+def test_a_topic_in_the_lesser_language_gets_a_subject_in_the_main_one():
+    english = [f"It is about the {it}" for it in broad(POLITICS, 1)]
+    assert names(english, fill("Excel", frames=GERMAN) * 20, language="de+en")[0] == "Politik"
+
+
+def test_only_the_group_that_holds_a_language_is_named_for_it():
+    german = [fill(it, frames=GERMAN) for it in ("Wien", "Graz")]
+    assert names(german[0] + german[1], fill("Excel"), language="en+de")[0] == "German texts"
+    assert names(*german, fill("Excel"), language="en+de") == ["Wien", "Graz", "Excel"]
+
+
+@pytest.mark.parametrize("language", "de es fr it ja nl pt ru zh".split())  # noqa: SIM905
+def test_every_translated_subject_is_found_by_its_cues(language):
+    subjects = listed(language)
+    assert set(subjects) <= set(listed("en"))
+    groups = [broad(it.cues, 0) for it in (subjects["sports"], subjects["health"])]
+    expected = [subjects[key].name.casefold() for key in ("sports", "health")]
+    assert [name.casefold() for name in names(*groups, language=language)] == expected

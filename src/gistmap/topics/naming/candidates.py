@@ -5,19 +5,21 @@ from itertools import combinations
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse
-from gistmap.topics.naming.grammar import STATE, Grammar
-from gistmap.topics.naming.groups import Groups, best_of_each, look_up, rows_of
+from gistmap.arrays import Array, Sparse, rows_of
+from gistmap.topics.naming.grammar import Grammar
+from gistmap.topics.naming.groups import Groups, best_of_each, look_up
+from gistmap.topics.naming.shapes import FOREIGN, NOUN_PHRASES, STATE
 
 _EXAMINED = 32
 _KEPT = 14
 _REACH = 0.15
 _OWN = 0.13
+_FOREIGN = 0.45
+"""A name in another of the corpus's languages is a last resort."""
 _COMMON_WORD = 0.88
 """One common word says less than a name or a phrase."""
-_BARE_WORD = 0.75
+_BARE_WORD = 0.71
 """Less still of short messages, which tell what happened to the thing."""
-NOUN_PHRASES = ("N", "NN", "AN", "Nu", "HH")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class Candidate:
         return float((self.match + self.closeness) * self.form * self.reach**_REACH)
 
 
+def ranked(options: list[Candidate]) -> list[Candidate]:
+    return sorted(options, key=lambda option: (-option.score, option.text))
+
+
 def shortlists(
     grammar: Grammar, groups: Groups, uses: Sparse, around: Array
 ) -> list[list[Candidate]]:
@@ -53,16 +59,18 @@ def shortlists(
     `uses` counts each group's texts that hold each phrase, and `around`, for each of its entries,
     the texts that do among all those compared.
     """
-    phrases, stem_of_word = grammar.phrases, _stem_of_word(grammar)
+    phrases, stem_of_word = grammar.phrases, grammar.stem_of_word
     least = np.minimum(groups.sizes // 30, 2 + groups.sizes // 300)
     entries = np.flatnonzero(uses.data >= least[rows_of(uses)])
     rows, numbers, counts = rows_of(uses)[entries], uses.indices[entries], uses.data[entries]
     words = phrases.words[numbers]
     stems = stem_of_word[words]
     characters = grammar.is_character[np.where(stems >= 0, words, -1)]
-    match = _match(look_up(groups.weights, rows[:, None], stems) * (1 - 0.4 * characters), stems)
+    lengths = (stems >= 0).sum(axis=1)
+    weights = look_up(groups.weights, rows[:, None], stems) * (1 - 0.4 * characters)
+    match = weights.sum(axis=1) / np.maximum(lengths, 1) ** 0.4
     if grammar.has_long_texts:  # a long phrase is then one story among many
-        match *= 0.9 ** np.maximum((stems >= 0).sum(axis=1) - 2, 0)
+        match *= 0.9 ** np.maximum(lengths - 2, 0)
     share = counts / groups.sizes[rows]
     reach = np.where(stems >= 0, look_up(groups.shares, rows[:, None], stems), 1).min(axis=1)
     reach = np.where(characters.any(axis=1), share, reach)
@@ -71,17 +79,18 @@ def shortlists(
     usual = np.minimum(share / (reach + 1 / groups.sizes[rows]), 1)
     form = usual ** np.where(words[:, 2] < 0, 0.1, 0.14)
     # A phrase that other groups use as much does not tell this one apart.
-    is_bare = (stems >= 0).sum(axis=1) == 1
-    form *= (counts / (around[entries] + 0.5)) ** (_OWN * (1 + 0.5 * is_bare))
+    form *= (counts / (around[entries] + 0.5)) ** (_OWN * (1 + 0.5 * (lengths == 1)))
     form *= 1 - np.clip(phrases.enclosed[numbers] - 0.5, 0, 0.4)
+    form *= np.where(grammar.minorities.phrases[numbers], _FOREIGN, 1)
     rough = match * reach**_REACH
     # What one text says can name a group only in words that another uses too.
     rough *= np.round(reach * groups.sizes[rows]) >= np.minimum(groups.sizes[rows] // 6, 2)
     best = best_of_each(rows, rough * form, _EXAMINED)
     best = best[rough[best] > 0]
-    examined = words[best].tolist()
+    examined = [[word for word in row if word >= 0] for row in words[best].tolist()]
     shapes = np.array(list(map(grammar.shape, examined)), object)
     form[best] *= list(map(grammar.fit, examined, shapes))
+    shapes[grammar.minorities.phrases[numbers[best]]] = FOREIGN
     order = best_of_each(rows[best], (rough * form)[best], _KEPT)
     order = order[form[best[order]] > 0]
 
@@ -106,6 +115,17 @@ def _distinct(shortlist: list[Candidate]) -> list[Candidate]:
     return list(kept.values())
 
 
+def problems(grammar: Grammar, shortlist: list[Candidate], complaining: float) -> list[Candidate]:
+    """A name like "Transfer problems", for texts that complain of one thing in different ways."""
+    things = [it for it in shortlist if it.shape in NOUN_PHRASES and it.reach >= 0.6]
+    thing = next((it for it in things if not it.text.endswith("s")), None)
+    if thing is None or complaining < 0.5:
+        return []
+    text = grammar.phrases.written(thing.phrase)
+    text = text.replace(" ", "-") if thing.shape.endswith("u") else text  # "top-up"
+    return [replace(thing, text=f"{text} problems", form=1.1 * thing.form, phrase=-1, shape="")]
+
+
 def pairs(grammar: Grammar, shortlist: list[Candidate]) -> list[Candidate]:
     """The best "X and Y": two noun phrases of like weight that different texts use."""
     parts = [it for it in shortlist if it.shape in NOUN_PHRASES and it.reach >= 0.1][:6]
@@ -117,11 +137,11 @@ def pairs(grammar: Grammar, shortlist: list[Candidate]) -> list[Candidate]:
         if overlap < 0.3:
             length = len(first.stems) + len(second.stems)
             found.append(both(grammar, first, second, 0.82 * (1 - overlap) * 0.96 ** (length - 2)))
-    wide = [it for it in found if grammar.has_long_texts or it.reach >= 0.4]
+    wide = [it for it in found if grammar.has_long_texts or it.reach >= 0.3]
     return sorted(wide, key=lambda it: -it.score)[:2]
 
 
-def both(grammar: Grammar, first: Candidate, second: Candidate, form: float = 1) -> Candidate:
+def both(grammar: Grammar, first: Candidate, second: Candidate, form: float) -> Candidate:
     """Two names as one, as if they had nothing in common."""
     return Candidate(
         grammar.enumerate([first.text, second.text]),
@@ -130,19 +150,4 @@ def both(grammar: Grammar, first: Candidate, second: Candidate, form: float = 1)
         form=form * min(first.form, second.form),
         stems=first.stems | second.stems,
         parts=(first, second),
-        closeness=(first.closeness + second.closeness) / 2**0.5,
     )
-
-
-def _stem_of_word(grammar: Grammar) -> Array:
-    """-1 for function words, and for the padding that ends a phrase."""
-    openings = grammar.phrases.openings
-    padding = len(openings.vocabulary) - len(openings.corpus.words) + 1
-    return np.pad(openings.corpus.stem_of_word, (0, padding), constant_values=-1)
-
-
-def _match(weights: Array, stems: Array) -> Array:
-    ordered = np.sort(stems, axis=1)
-    repeats = ((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] >= 0)).any(axis=1)
-    length = np.maximum((stems >= 0).sum(axis=1), 1)
-    return np.asarray(~repeats * weights.sum(axis=1) / length**0.4)

@@ -12,6 +12,8 @@ from gistmap.text.corpus import Corpus
 from gistmap.text.phrases import Openings, Phrases, find_phrases
 from gistmap.text.scan import UNSPACED_RUN
 from gistmap.text.tokens import split_tokens
+from gistmap.topics.naming.languages import Minorities
+from gistmap.topics.naming.shapes import OTHER, fitness
 from gistmap.topics.naming.word_classes import (
     ADJECTIVE,
     EITHER,
@@ -21,11 +23,6 @@ from gistmap.topics.naming.word_classes import (
     VERB,
     word_class,
 )
-
-OTHER = "O"
-"""Outside English, a word that is not known to be a noun."""
-STATE = "upN"
-"""The shape of "out of stock", which says what happened although it has one content word."""
 
 
 @dataclass(frozen=True)
@@ -76,37 +73,17 @@ years today yesterday stuff kind writes wrote article inc corp ltd co com monday
 tuesday wednesday thursday friday saturday sunday january february april june july
 august september october november december"""
 _FILLER = frozenset(_EMPTY_WORDS.split())
+_TROUBLE = """not can't cannot never why still unable fail fails failed failing error problem
+problems issue issues trouble wrong declined rejected denied refused broken stuck missing"""
+_SHORTHAND = re.compile("[b-df-hj-np-tv-xz]{3,}")
+"""Small letters without a vowel: "mths"."""
+_NATIONAL = re.compile("[A-Z][a-z]+(?:an|ese|ish|i)")
 _HAN_UNITS = "十百千万亿億元円年月日岁歳"
-
-# Capitals are word classes. Small letters: p preposition, c conjunction, x "not", u particle,
-# s single letter or number. F is a noun that says little, and L any other such word.
-# H is one Chinese character, which is more often part of a word than a word, and U a unit.
-_NOUN_PHRASE = "(?:[ADGNE]s?|[AD]c(?=[AD])|s(?=N)|[NEVA]u)*(?:[NE]s*|[NEVA]u)"
-_SHAPES = (
-    ("E", 0.75),
-    ("N*pE", 0.5),
-    ("[AN]+E", 0.85),
-    ("G", 0.6),
-    (f"[DG]{_NOUN_PHRASE}", 0.92),
-    (_NOUN_PHRASE, 1.0),
-    (f"{_NOUN_PHRASE}[pc]{_NOUN_PHRASE}", 0.92),
-    (f"(?:{_NOUN_PHRASE}|A)x[DG]u?", 1.0),
-    (f"{_NOUN_PHRASE}[DG]", 0.92),
-    (STATE, 1.0),
-    ("DD", 0.8),  # "arrived broken"
-    (f"V{_NOUN_PHRASE}", 0.85),
-    (f"[VGD]p{_NOUN_PHRASE}|[GV]{_NOUN_PHRASE}p{_NOUN_PHRASE}", 0.7),
-    ("[AV]+N*G", 0.85),
-    ("NA", 0.6),  # many an adjective is a noun too: "TV commercial"
-    ("[AVDO]", 0.18),
-    ("HH|HHN|NHH", 0.95),
-    ("NH|HHH|HHHH", 0.75),
-    ("O*N[NO]*(?:[pc]+[NO]+)?s?", 0.85),
-)
 
 
 class Grammar:
     def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
         self.language = corpus.language.partition("+")[0]
         listed = _LANGUAGES.get(self.language, _UNLISTED)
         self._conjunction = listed.conjunctions.split()[0]
@@ -117,18 +94,20 @@ class Grammar:
             self._links |= dict.fromkeys(_PARTICLES.split(), "u") | {"not": "x"}
             omitted += listed.determiners.split() + _AUXILIARIES.split()
             aliases = dict.fromkeys(_NEGATIONS.split(), "not")
-        openings = Openings(corpus, aliases)
+        self.openings = openings = Openings(corpus, aliases)
         signs = (
             word for word in openings.function_words if re.fullmatch(r"[b-hj-ru-z]|\d{1,4}", word)
         )
         self._links = dict.fromkeys(signs, "s") | self._links
         particles = [word for word, tag in self._links.items() if tag == "u"]
         self.phrases: Phrases = find_phrases(openings, self._links, particles, omitted)
+        self.minorities = Minorities(self.phrases)
         share, after, before = openings.share, openings.after, openings.before
         closing = before(set(openings.function_words) - {"-"})
         self._as_noun = share(after(listed.determiners.split()))
         self._as_verb = share(after(_BEFORE_VERB.split()) | before(_AFTER_VERB.split()))
-        self._as_unit = share(after([it for it in openings.function_words if it[:1].isdigit()]))
+        numbers = [it for it in openings.function_words if it[:1].isdigit()]
+        self._is_unit = share(after(numbers)) > 0.5
         self._with_particle = share(before(_PARTICLES.split()))
         self._closing = share(closing)
         self.after_for = share(after(("for",)))
@@ -137,26 +116,46 @@ class Grammar:
         self.has_case = any(form[0].isupper() for form in corpus.forms)
         self.is_character = np.array([len(word) == 1 for word in corpus.words] + [False])
         """Which content words are one Chinese character; false at -1."""
+        padding = len(openings.vocabulary) - len(corpus.words) + 1
+        self.stem_of_word = np.pad(corpus.stem_of_word, (0, padding), constant_values=-1)
+        """-1 for function words, and for the padding that ends a phrase."""
         self.has_long_texts = len(corpus.tokens) > 30 * len(corpus)
         self.tag = cache(self._tag)
         self.is_common = cache(self._is_common)
 
+    @cached_property
+    def complaints(self) -> Array:
+        """One for each short English text which says that something went wrong."""
+        words = _TROUBLE.split() if self.language == "en" and not self.has_long_texts else []
+        marked = self.openings.mark(words)
+        marked[[self.place_of_word[it] for it in words if it in self.place_of_word]] = True
+        found = np.bincount(self.openings.texts, marked[self.openings.words], len(self.corpus))
+        return np.asarray(np.sign(found))
+
     def shape(self, words: list[int]) -> str:
         """The classes of a phrase's words."""
-        return "".join([self.tag(word) for word in words if word >= 0])
+        return "".join([self.tag(word) for word in words])
 
     def fit(self, words: list[int], shape: str) -> float:
         """How well a phrase of that shape reads as a name in this corpus, from 0 to 1."""
+        stems = [stem for stem in self.stem_of_word[words].tolist() if stem >= 0]
+        if len({self.corpus.stems[stem][:6] for stem in stems}) < len(stems):
+            return 0  # it repeats itself: "economic economy"
         fit = fitness(shape)
-        if self.phrases.openings.vocabulary[words[0]].isdigit() or self._as_unit[words[0]] > 0.5:
+        if self.openings.vocabulary[words[0]].isdigit() or any(self._is_unit[it] for it in words):
             fit *= 0.3  # mostly an amount: "400 refugees", "billion francs"
-        if self.language != "en" or len(shape) == 1 or not fit:
+        if self.language != "en" or not fit:
             return fit
+        usual = self.openings.usual
+        if self.has_case and any(_SHORTHAND.fullmatch(usual(it)) for it in words):
+            fit *= 0.8
+        if len(shape) == 1:
+            is_adjective = self._closing[words[0]] < 0.35 and _NATIONAL.fullmatch(usual(words[0]))
+            return 0.7 * fit if is_adjective else fit
         if self.has_long_texts and not re.fullmatch("[ANHsupc]+", shape):
             fit *= 0.75  # a clause can name what short messages say, but not what articles cover
         if shape[0] == PARTICIPLE and self._as_verb[words[0]] > 0.25:
             fit *= 0.75  # "charged fee" comes from "charged a fee"
-        usual = self.phrases.openings.usual
         for place in range(1, len(shape)):
             is_title = shape[place - 1] == NOUN and usual(words[place - 1]).islower()
             if is_title and usual(words[place]).istitle():
@@ -165,8 +164,13 @@ class Grammar:
 
     def _is_common(self, word: int) -> bool:
         """False if a third of a word's uses have a capital, as people often leave one out."""
-        openings = self.phrases.openings
+        openings = self.openings
         return openings.elect(word, openings.votes(word), capitals=2) == openings.vocabulary[word]
+
+    def has_stray_capital(self, word: int) -> bool:
+        """Whether an English word is no noun, and only stands in headings or opens sentences."""
+        is_noun = self.language != "en" or word_class(self.openings.vocabulary[word]) == NOUN
+        return not is_noun and sum(self.openings.votes(word).values()) < 1
 
     def enumerate(self, names: Sequence[str]) -> str:
         """Several names as one: "A, B and C"."""
@@ -187,20 +191,20 @@ class Grammar:
 
     @cached_property
     def place_of_word(self) -> dict[str, int]:
-        return {word: place for place, word in enumerate(self.phrases.openings.corpus.words)}
+        return {word: place for place, word in enumerate(self.corpus.words)}
 
     @cached_property
     def _place_of_stem(self) -> dict[str, int]:
-        return {stem: place for place, stem in enumerate(self.phrases.openings.corpus.stems)}
+        return {stem: place for place, stem in enumerate(self.corpus.stems)}
 
     def _tag(self, word: int) -> str:
-        openings = self.phrases.openings
+        openings = self.openings
         plain = openings.vocabulary[word]
         if word >= len(openings.corpus.words):
             return self._links[plain]
         if len(plain) == 1:
             return "U" if plain in _HAN_UNITS else "H"
-        if self._as_unit[word] > 0.5:
+        if self._is_unit[word]:
             return "F"
         if self.language == "en":
             return self._english_tag(word)
@@ -218,9 +222,11 @@ class Grammar:
 
     def _english_tag(self, word: int) -> str:
         """The dictionary's class, unless these texts use the word otherwise."""
-        openings = self.phrases.openings
+        openings = self.openings
         plain = openings.vocabulary[word]
         listed = word_class(plain)
+        if plain in ("ups", "outs", "offs") and self.is_common(word):
+            return "F"
         if plain in _FILLER:
             return "F" if listed == NOUN else "L"
         if listed in (NOUN, EITHER) and self._with_particle[word] > 0.5:
@@ -235,13 +241,3 @@ class Grammar:
         if self._as_noun[word] > max(self._as_verb[word], 0.15):
             return NOUN
         return VERB if self._as_verb[word] > 0.3 else listed
-
-
-@cache
-def fitness(shape: str) -> float:
-    """From 1 for a noun phrase down to 0 for a fragment."""
-    if "F" in shape or "L" in shape:
-        telling = any(tag.isupper() and tag not in "FL" for tag in shape)
-        return fitness(shape.replace("F", NOUN).replace("L", VERB)) * (0.8 if telling else 0.2)
-    fit = next((fit for pattern, fit in _SHAPES if re.fullmatch(pattern, shape)), 0.0)
-    return fit * (0.85 if "s" in shape else 1.0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, group_sums, scale_rows, unit_rows, with_values
+from gistmap.arrays import Array, Sparse, group_sums, rows_of, scale_rows, unit_rows, with_values
 
 _DISCOUNT = 0.8
 """Less than one, so that "card" can stand in a name although a whole corpus is about cards."""
@@ -55,11 +55,6 @@ def unite(groups: Groups, parent_of_group: Array) -> Groups:
     children = np.maximum(np.bincount(parent_of_group), 1)
     shares = scale_rows(group_sums(groups.shares, parent_of_group), 1 / children)
     return Groups(np.append(parent_of_group, -1)[groups.labels], sizes, weights, shares)
-
-
-def rows_of(matrix: Sparse) -> Array:
-    """The row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
 def look_up(matrix: Sparse, rows: Array, columns: Array) -> Array:

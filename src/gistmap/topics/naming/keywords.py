@@ -1,30 +1,27 @@
-"""A group's keywords: its weightiest words, each once, and the concepts that cover them."""
+"""A group's keywords: its weightiest words, each once."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gistmap.arrays import Sparse, one_hot
-from gistmap.text.language import language_name, stop_words
-from gistmap.topics.naming.grammar import Grammar, fitness
-from gistmap.topics.naming.groups import Groups, best_of_each, look_up, rows_of
+from gistmap.arrays import Array, Sparse, one_hot, rows_of
+from gistmap.text.phrases import Phrases
+from gistmap.topics.naming.grammar import Grammar
+from gistmap.topics.naming.groups import Groups, best_of_each, look_up
 from gistmap.topics.naming.word_classes import NOUN
 
 if TYPE_CHECKING:
     from gistmap.knowledge.wordnet import Lexicon
 
-SHOWN = 8
+_SHOWN = 8
 _EXAMINED = 14
-_COMMON_LANGUAGES = "es pt fr it de nl ru uk pl cs sv da no fi tr id ro hu ar"
 _UNTELLING = ("F", "L", "R", "U")
+_COMPOUND = re.compile("[AN]N|EN|[NEVA]u")
 _DERIVING = re.compile("(?<=....)(?:i?an|ese|ic|ical|ish|ia|[aiy])$")
 """What turns "Iran" into "Iranian", and "economy" into "economic"."""
-_LEAST_DEPTH = 6
-"""Concepts nearer to WordNet's root, such as "artifact", say nothing."""
 
 
 @dataclass(frozen=True)
@@ -35,29 +32,24 @@ class Keyword:
     """Its commonest WordNet sense, or -1."""
 
 
-@dataclass(frozen=True)
-class Concept:
-    name: str
-    stems: frozenset[int]
-    """Of the keywords under it."""
-
-
 class Keywords:
     def __init__(self, grammar: Grammar, lexicon: "Lexicon | None") -> None:
         self._grammar, self._lexicon = grammar, lexicon
         self._keyword = cache(self._make_keyword)
-        corpus = grammar.phrases.openings.corpus
+        corpus = grammar.corpus
         self._words_of_stem = one_hot(corpus.stem_of_word, len(corpus.stems)).T.tocsr()
         # One Chinese character is more often part of a word than a word.
         self._worth_of_stem = np.where(self._words_of_stem @ grammar.is_character[:-1], 0.3, 1)
+        first, second, third = grammar.phrases.words[:, :3].T
+        self._is_pair = (second >= 0) & (second != first) & (third < 0)
 
     def of(self, groups: Groups, uses: Sparse) -> list[list[Keyword]]:
         """Best first. `uses` counts each group's texts that hold each phrase."""
-        compounds = self._compounds(uses)
+        compounds = self._compounds(groups, uses)
         found: list[list[Keyword]] = [[] for _ in groups.sizes]
         seen: list[set[object]] = [set() for _ in groups.sizes]
         for row, word in self._weightiest(groups, uses):
-            if len(found[row]) < SHOWN and self._grammar.tag(word) not in _UNTELLING:
+            if len(found[row]) < _SHOWN and self._grammar.tag(word) not in _UNTELLING:
                 keyword, marks = self._keyword(word, compounds.get((row, word), word))
                 if seen[row].isdisjoint(marks):
                     seen[row] |= marks
@@ -67,9 +59,11 @@ class Keywords:
     def _make_keyword(self, word: int, phrase: int) -> tuple[Keyword, set[object]]:
         """A keyword, and the marks that it shares with its other forms and its synonyms."""
         phrases = self._grammar.phrases
-        stem_of_word = phrases.openings.corpus.stem_of_word
-        words = [word] if phrase == word else phrases.words[phrase, :2].tolist()
-        text = phrases.openings.usual(word) if phrase == word else phrases.written(phrase)
+        stem_of_word = self._grammar.stem_of_word
+        words = [it for it in phrases.words[phrase].tolist() if stem_of_word[it] >= 0]
+        text = phrases.written(phrase)
+        if phrase == word and self._grammar.has_stray_capital(word):
+            text = text.lower()
         marks: set[object] = {int(stem_of_word[it]) for it in words}
         sense = self._first_sense(text) if self._grammar.tag(words[-1]) == NOUN else -1
         if sense >= 0:
@@ -78,28 +72,6 @@ class Keywords:
             plain = [phrases.openings.vocabulary[it] for it in words]
             marks |= {*plain, *(_DERIVING.sub("", it) for it in plain)}
         return Keyword(text, int(stem_of_word[word]), sense), marks
-
-    def concepts(self, keywords: list[Keyword]) -> list[Concept]:
-        """The WordNet concepts just above two or more keywords."""
-        lexicon = self._lexicon
-        if lexicon is None:
-            return []
-        under: defaultdict[int, dict[int, int]] = defaultdict(dict)
-        for keyword in keywords:
-            if keyword.sense >= 0:
-                span = slice(*lexicon.lineage_offsets[keyword.sense : keyword.sense + 2])
-                lineage = lexicon.lineage[span].tolist(), lexicon.lineage_steps[span].tolist()
-                for synset, steps in zip(*lineage, strict=True):
-                    if steps <= 2 and lexicon.depths[synset] >= _LEAST_DEPTH:
-                        under[synset][keyword.stem] = steps
-        found: dict[str, frozenset[int]] = {}
-        for synset in sorted(under, key=lambda it: (-len(under[it]), -int(lexicon.depths[it]))):
-            covered = frozenset[int]().union(*found.values())
-            distances = [steps for stem, steps in under[synset].items() if stem not in covered]
-            # Two words often meet by chance unless they meet at once.
-            if len(distances) > 2 or distances == [1, 1]:
-                found.setdefault(lexicon.heads[synset], frozenset(under[synset]))
-        return [Concept(*each) for each in found.items()]
 
     def _first_sense(self, text: str) -> int:
         lexicon = self._lexicon
@@ -120,33 +92,37 @@ class Keywords:
         best = heavy[best_of_each(rows[heavy], worth, _EXAMINED)]
         forms = self._words_of_stem[weights.indices[best]]
         entries = rows_of(forms)
-        anywhere = self._grammar.phrases.openings.uses[forms.indices]
+        anywhere = self._grammar.openings.uses[forms.indices]
         counts = look_up(uses, rows[best][entries], forms.indices) + anywhere / (anywhere + 9)
         usual = best_of_each(entries, counts, 1)
         return list(zip(rows[best].tolist(), forms.indices[usual].tolist(), strict=True))
 
-    def _compounds(self, uses: Sparse) -> dict[tuple[int, int], int]:
+    def _compounds(self, groups: Groups, uses: Sparse) -> dict[tuple[int, int], int]:
         """The phrase to show for a (group, word) whose uses are mostly in it: "Red Sox"."""
-        phrases = self._grammar.phrases
-        often = uses.data >= 3
+        grammar, phrases = self._grammar, self._grammar.phrases
+        often = (uses.data >= 3) & self._is_pair[uses.indices]
         rows, numbers, counts = rows_of(uses)[often], uses.indices[often], uses.data[often]
-        words = phrases.words[numbers]
-        content = (words >= 0) & (words < len(phrases.openings.corpus.words))
-        two = content[:, 0] & content[:, 1] & (words[:, 2] < 0)
-        rows, numbers, counts, words = rows[two], numbers[two], counts[two], words[two, :2]
-        bound = (counts[:, None] >= 0.6 * look_up(uses, rows[:, None], words)).all(axis=1)
+        words = phrases.words[numbers, :2]
+        stems = grammar.stem_of_word[words]  # -1 for a particle, which has uses of its own
+        in_openings = look_up(uses, rows[:, None], np.where(stems >= 0, words, -1))
+        in_whole_texts = look_up(groups.shares, rows[:, None], stems) * groups.sizes[rows, None]
+        needed = np.maximum(0.6 * in_openings, 0.3 * in_whole_texts).max(axis=1)
+        bound = np.flatnonzero((counts >= needed) & (stems[:, 0] >= 0))
         return {
             (int(rows[entry]), word): int(numbers[entry])
-            for entry in np.flatnonzero(bound)
-            if fitness(self._grammar.shape(words[entry].tolist())) == 1
+            for entry in bound[_is_term(phrases, numbers[bound])]
+            if _COMPOUND.fullmatch(grammar.shape(words[entry].tolist()))
             for word in words[entry].tolist()
         }
 
 
-def foreign_language(keywords: list[Keyword], language: str) -> str:
-    """In an English corpus, the language whose function words are a group's keywords, if any."""
-    words = {keyword.text.lower() for keyword in keywords}
-    if language != "en" or len(words) < SHOWN:
-        return ""
-    code = max(_COMMON_LANGUAGES.split(), key=lambda it: len(words & stop_words(it)))
-    return language_name(code) if 2 * len(words & stop_words(code)) >= SHOWN else ""
+def _is_term(phrases: Phrases, pairs: Array) -> Array:
+    """Which pairs of words stand among varied others, unlike the subject line of a long thread."""
+    pairs, which = np.unique(pairs, return_inverse=True)
+    openings, starts = phrases.openings, phrases.starts[pairs]
+    places = phrases.kept.take(starts.indices[:, None] + np.array([0, -2, -1, 2]), mode="clip")
+    texts = openings.texts[places]
+    around = np.where(texts == texts[:, :1], openings.words[places], -1)
+    hashes = around @ 1_000_003 ** np.arange(4, dtype=np.int64) % 2**31
+    varied = np.bincount(np.unique(rows_of(starts) * 2**31 + hashes) // 2**31)
+    return np.asarray(varied >= 1.5 + 0.3 * np.minimum(np.diff(starts.indptr), 60))[which]

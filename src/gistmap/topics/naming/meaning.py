@@ -1,17 +1,23 @@
 """How close names lie to groups of texts, by the encoder."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from gistmap.arrays import Array, group_sums, unit_rows
-from gistmap.topics.naming.candidates import Candidate
+from gistmap.topics.naming.candidates import Candidate, both, ranked
+from gistmap.topics.naming.grammar import Grammar
 from gistmap.topics.naming.groups import Groups
 
-_TEXTS_READ = 1000
-_GAIN_OF_TWO = 1.6
-"""How much nearer texts must lie to the better of two subjects than to any one alone."""
+_TEXTS_READ = 300
+_CENTRING = 0.8
+"""Less than one, so that what a whole corpus is about still counts for a name."""
+_TIGHT = 0.38
+"""Texts this alike say one thing, so a phrase that few of them use can be true of all."""
+_WIDE = 0.35
+"""In a looser group, a phrase must reach this share to be above doubt."""
 
 
 class Meaning:
@@ -26,34 +32,56 @@ class Meaning:
         if new := [text for text in texts if text not in self._known]:
             self._known.update(zip(new, unit_rows(np.asarray(self._encode(new))), strict=True))
 
-    def directions(self, groups: Groups, centring: float) -> Array:
-        """Each group's mean vector, less `centring` times the corpus's."""
+    def directions(self, groups: Groups) -> Array:
+        """From the corpus's mean vector to each group's."""
         sums = group_sums(self._vectors, groups.labels, len(groups.sizes))
-        centres = sums / np.maximum(groups.sizes, 1)[:, None]
-        return np.asarray(unit_rows(centres - centring * self._middle))
+        return np.asarray(unit_rows(sums / np.maximum(groups.sizes, 1)[:, None] - self._middle))
 
     def closeness(self, candidates: Sequence[Candidate], directions: Array) -> Array:
         """Learned candidates by directions."""
-        cosines = self._cosines(candidates, directions)
+        vectors = np.array([self._known[it.gloss or it.text] for it in candidates])
+        cosines = vectors.reshape(-1, directions.shape[1]) @ directions.T
         # Any added word brings a phrase a little nearer to the middle of many texts.
         lengths = np.array([len(it.stems) or 2 for it in candidates])
         return np.asarray(cosines - 0.04 * lengths[:, None])
 
-    def halves(self, subjects: list[Candidate], labels: Array, group: int) -> list[Candidate]:
-        """Two subjects that divide a group, each foreign to the other's half; or none."""
-        if len(subjects) < 2:
-            return []
-        members = np.flatnonzero(labels == group)
-        sample = members[:: 1 + len(members) // _TEXTS_READ]
-        leanings = self._cosines(subjects, self._vectors[sample] - self._middle)
-        most, found = _GAIN_OF_TWO * leanings.sum(axis=1).max(), []
-        for pair in map(list, combinations(range(len(subjects)), 2)):
-            farther, nearer = np.sort(leanings[pair], axis=0).sum(axis=1)
-            words = [word for it in pair for word in subjects[it].text.split()]
-            if nearer > most and farther < 0 and len(words) == len(set(words)):
-                most, found = nearer, [subjects[it] for it in pair]
-        return found
+    def judge(self, grammar: Grammar, candidates: list[Candidate], texts: Array) -> list[Candidate]:
+        """Learned candidates with their closeness to most of these texts, and pairs of subjects."""
+        if not len(texts):
+            return candidates
+        sample = self._vectors[texts[:: 1 + len(texts) // _TEXTS_READ]] - _CENTRING * self._middle
+        # On this scale a name's mean over the texts is its cosine with their centre.
+        near = self.closeness(candidates, sample / (np.linalg.norm(sample.mean(axis=0)) + 1e-9))
+        doubt = 0.35 * max(1 - _likeness(sample) / _TIGHT, 0)
+        judged = [
+            replace(it, closeness=_of_most(row), form=it.form * min(it.reach / _WIDE, 1) ** doubt)
+            for it, row in zip(candidates, near, strict=True)
+        ]
+        subjects = [pair for pair in zip(judged, near, strict=True) if pair[0].gloss]
+        return ranked(judged + list(_halves(grammar, subjects)))
 
-    def _cosines(self, candidates: Sequence[Candidate], directions: Array) -> Array:
-        vectors = np.array([self._known[it.gloss or it.text] for it in candidates])
-        return np.asarray(vectors.reshape(-1, directions.shape[1]) @ directions.T)
+
+def _halves(grammar: Grammar, subjects: list[tuple[Candidate, Array]]) -> Iterator[Candidate]:
+    """Pairs of subjects that divide the texts: the nearer one lies, the farther the other."""
+    single = [it for it in subjects if not grammar.has_link(it[0].text)]
+    single.sort(key=lambda it: -it[0].score)
+    for (first, near_first), (second, near_second) in combinations(single, 2):
+        standard = unit_rows(np.array([near - near.mean() for near in (near_first, near_second)]))
+        if (
+            standard[0] @ standard[1] < -0.1
+            and second.score > 0.55 * first.score
+            and set(first.text.split()).isdisjoint(second.text.split())
+        ):
+            closeness = _of_most(np.maximum(near_first, near_second))
+            yield replace(both(grammar, first, second, 0.7), closeness=closeness)
+
+
+def _likeness(vectors: Array) -> float:
+    """The mean cosine between two of these."""
+    count, total = len(vectors), unit_rows(vectors).sum(axis=0)
+    return float((total @ total - count) / (count * (count - 1))) if count > 1 else 1
+
+
+def _of_most(closeness: Array) -> float:
+    """A name that is very near to a few texts must not win by them."""
+    return float(closeness.mean() - 0.3 * closeness.std())

@@ -11,10 +11,11 @@ import numpy as np
 from gistmap.arrays import Array, group_sums, members
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.text.corpus import Corpus, tokenise
-from gistmap.topics.naming.candidates import Candidate, both, pairs, shortlists
+from gistmap.topics.naming.candidates import Candidate, pairs, problems, ranked, shortlists
+from gistmap.topics.naming.concepts import concepts
 from gistmap.topics.naming.grammar import Grammar
 from gistmap.topics.naming.groups import Groups, contrast, family_totals, unite
-from gistmap.topics.naming.keywords import Keyword, Keywords, foreign_language
+from gistmap.topics.naming.keywords import Keyword, Keywords
 from gistmap.topics.naming.meaning import Meaning
 from gistmap.topics.naming.parents import cover, gather
 from gistmap.topics.naming.spelling import Speller, opening_words, sentence_case
@@ -25,10 +26,7 @@ from gistmap.views.words import inverse_frequency, tfidf
 Options = list[list[Candidate]]
 """Each group's possible names, best first."""
 
-_BROAD_BELOW = 0.5
-"""A group whose best phrase matches less than this may be better named by a subject."""
 _PHRASES_ENCODED = 300
-_PAIRED = 4
 
 
 @dataclass(frozen=True)
@@ -56,9 +54,9 @@ class Namer:
         self._corpus = corpus
         self._meaning = None if vectors is None or encode is None else Meaning(vectors, encode)
         self._grammar = Grammar(corpus)
-        lexicon = load_lexicon(wordnet) if self._grammar.language == "en" else None
-        self._keywords = Keywords(self._grammar, lexicon)
-        self._speller = Speller(self._grammar, lexicon)
+        self._lexicon = load_lexicon(wordnet) if self._grammar.language == "en" else None
+        self._keywords = Keywords(self._grammar, self._lexicon)
+        self._speller = Speller(self._grammar, self._lexicon)
         counts = corpus.stem_counts
         # Smoothed, so that a word which every text holds can still name the only topic.
         self._tfidf = tfidf(counts, inverse_frequency(counts) + 0.1, sublinear=True)
@@ -67,13 +65,14 @@ class Namer:
         """Describe labels 0, 1, ...; texts labelled -1 are only background."""
         groups = contrast(self._tfidf, labels, int(labels.max(initial=-1)) + 1)
         options, keywords = self._options(groups)
-        options = self._judged(groups, self._with_subjects(groups, options))
-        for found, words in zip(options, keywords, strict=True):
-            if language := foreign_language(words, self._corpus.language):
-                found.insert(0, Candidate(f"{language} texts", 1, 1, 1))
+        inside = members(labels, len(options))
+        options = self._judged(inside, self._with_subjects(groups, options))
+        for found, texts, words in zip(options, inside, keywords, strict=True):
+            if name := self._grammar.minorities.name(texts, _texts(words)):
+                found.insert(0, Candidate(name, 1, 1, 1))
         names = self._choose(groups, options, [Taken(self._corpus.language, taken)] * len(options))
         return [
-            Description(name, _texts(it), tuple(each.name for each in self._keywords.concepts(it)))
+            Description(name, _texts(it), tuple(each.name for each in concepts(it, self._lexicon)))
             for name, it in zip(names, keywords, strict=True)
         ]
 
@@ -97,9 +96,9 @@ class Namer:
         children = members(parent_of_topic)
         options, keywords = self._options(groups)
         names = self._as_parts([topic.name for topic in topics])
-        concepts = [self._keywords.concepts(words) for words in keywords]
+        above = [concepts(words, self._lexicon) for words in keywords]
         families = {
-            row: gather(below, rows, names, options[row], concepts[row], self._subjects)
+            row: gather(below, rows, names, options[row], above[row], self._subjects)
             for row, rows in enumerate(children)
             if len(rows) > 1
         }
@@ -117,31 +116,32 @@ class Namer:
     def _options(
         self, groups: Groups, family_of_group: Array | None = None
     ) -> tuple[Options, list[list[Keyword]]]:
-        by_text = self._grammar.phrases.counts
+        grammar = self._grammar
+        by_text = grammar.phrases.counts
         uses = group_sums(by_text, groups.labels, len(groups.sizes))
         uses.sort_indices()
-        found = shortlists(
-            self._grammar, groups, uses, family_totals(by_text, uses, family_of_group)
-        )
-        options = [_ranked(each + pairs(self._grammar, each)) for each in found]
+        found = shortlists(grammar, groups, uses, family_totals(by_text, uses, family_of_group))
+        complaints = group_sums(grammar.complaints, groups.labels, len(found))
+        options = [
+            ranked(each + pairs(grammar, each) + problems(grammar, each, share))
+            for each, share in zip(found, complaints / np.maximum(groups.sizes, 1), strict=True)
+        ]
         return options, self._keywords.of(groups, uses)
 
     def _with_subjects(self, groups: Groups, options: Options) -> Options:
         matches = self._subjects.matches(groups.weights)
         # A subject that fits several groups as well is less telling of each.
-        owned = (matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)) ** 0.07
+        owned = (matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)) ** 0.1
         widened = []
         for found, row, own in zip(options, matches, owned, strict=True):
-            best = found[0].match if found else 0
             offers = [
                 replace(it, form=it.form * float(own[column]))
                 for column, it in self._subjects.likely(row).items()
-                if best < _BROAD_BELOW or it.match > 0.6 * best
             ]
-            widened.append(_ranked(found + offers))
+            widened.append(ranked(found + offers))
         return widened
 
-    def _judged(self, groups: Groups, options: Options) -> Options:
+    def _judged(self, inside: list[Array], options: Options) -> Options:
         """With the leaders' closeness to their group's texts, and two subjects that share it."""
         if self._meaning is None or not options:
             return options
@@ -149,16 +149,11 @@ class Namer:
         budget = max(_PHRASES_ENCODED, len(self._corpus) // 20)
         leading = [_leading(found, min(max(budget // len(options), 3), 12)) for found in options]
         self._meaning.learn(it for leaders in leading for it in leaders)
-        directions = self._meaning.directions(groups, centring=0.8)
-        judged = []
-        for row, (found, leaders) in enumerate(zip(options, leading, strict=True)):
-            near = self._meaning.closeness(leaders, directions[row, None])[:, 0].tolist()
-            scored = [replace(it, closeness=each) for it, each in zip(leaders, near, strict=True)]
-            subjects = [it for it in _ranked(scored) if it.gloss and " and " not in it.text]
-            if two := self._meaning.halves(subjects[:_PAIRED], groups.labels, row):
-                scored.append(both(self._grammar, two[0], two[1]))
-            judged.append(_ranked(scored) + [it for it in found if it not in leaders])
-        return judged
+        return [
+            self._meaning.judge(self._grammar, leaders, texts)
+            + [it for it in found if it not in leaders]
+            for found, leaders, texts in zip(options, leading, inside, strict=True)
+        ]
 
     def _as_parts(self, names: list[str]) -> list[Candidate]:
         """Finished names, ready to stand in a parent's."""
@@ -199,13 +194,10 @@ class Namer:
 
 def _leading(options: list[Candidate], most: int) -> list[Candidate]:
     """Those that the encoder could still lift to the top."""
-    phrases = [it for it in options if not it.gloss]
-    close = [it for it in phrases if it.score > 0.65 * phrases[0].score]
-    return close[:most] + [it for it in options if it.gloss]
-
-
-def _ranked(options: list[Candidate]) -> list[Candidate]:
-    return sorted(options, key=lambda option: (-option.score, option.text))
+    close = [it for it in options if it.score > 0.45 * options[0].score]
+    phrases = [it for it in close if not it.gloss]
+    phrases = [it for it in phrases if it.score > 0.65 * phrases[0].score]
+    return phrases[:most] + [it for it in close if it.gloss]
 
 
 def _texts(keywords: list[Keyword]) -> tuple[str, ...]:

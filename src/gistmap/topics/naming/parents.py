@@ -7,11 +7,12 @@ from itertools import combinations
 import numpy as np
 
 from gistmap.arrays import Array
-from gistmap.topics.naming.candidates import NOUN_PHRASES, Candidate
+from gistmap.topics.naming.candidates import Candidate
+from gistmap.topics.naming.concepts import Concept
 from gistmap.topics.naming.grammar import Grammar
 from gistmap.topics.naming.groups import Groups, look_up
-from gistmap.topics.naming.keywords import Concept
 from gistmap.topics.naming.meaning import Meaning
+from gistmap.topics.naming.shapes import NOUN_PHRASES
 from gistmap.topics.naming.subjects import Subjects
 
 _COST_OF_PARTS = (1.0, 0.85, 0.7)
@@ -58,7 +59,7 @@ def gather(
     matches += [weights(it.stems).sum(axis=1) / len(it.stems) ** 0.5 for it in concepts]
     by_subject = subjects.matches(topics.weights[children])
     for column, subject in subjects.likely(by_subject.mean(axis=0), slack=1.5).items():
-        parts.append(replace(subject, form=1))
+        parts.append(subject)
         matches.append(by_subject[:, column])
     return Family(children, parts, np.array(matches))
 
@@ -70,7 +71,7 @@ def cover(
     evidence = [family.matches / _GOOD_MATCH for family in families]
     if meaning:
         meaning.learn(part for family in families for part in family.parts)
-        directions = meaning.directions(topics, centring=1)
+        directions = meaning.directions(topics)
         evidence = [
             (lexical + meaning.closeness(it.parts, directions[it.children]) / _GOOD_CLOSENESS) / 2
             for it, lexical in zip(families, evidence, strict=True)

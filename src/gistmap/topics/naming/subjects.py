@@ -1,59 +1,81 @@
 """General subjects, such as "Sports", for groups too broad for any phrase of their texts."""
 
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
-from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.arrays import Array, Sparse, one_hot, unit_rows
 from gistmap.text.corpus import tokenise
 from gistmap.text.language import stop_words
 from gistmap.topics.naming.candidates import Candidate
 from gistmap.topics.naming.grammar import Grammar
 
 _OFFERED = 4
-_HEAD_START = 0.15
-"""Stands in for cue words in a language whose list has none."""
+_CUES_ENCODED = 6
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    cues: str
+    """Words that texts on it use, the most telling first."""
+
+    @property
+    def gloss(self) -> str:
+        return f"{self.name}: {' '.join(self.cues.split()[:_CUES_ENCODED])}"
 
 
 @cache
-def listed(language: str) -> dict[str, str]:
-    """Names with their glosses. A file holds lines of `name: cue words`, or names and commas."""
-    file = files(__package__) / "subjects" / f"{language.partition('+')[0]}.txt"
-    glosses = file.read_text("utf-8").replace(", ", "\n").splitlines() if file.is_file() else []
-    return {gloss.partition(":")[0]: gloss for gloss in glosses}
+def listed(language: str) -> dict[str, Subject]:
+    """One language's subjects by their English names, from lines of `[English = ]name: cues`."""
+    file = files(__package__) / "subjects" / f"{language}.txt"
+    lines = file.read_text("utf-8").splitlines() if file.is_file() else []
+    entries = ((names.split(" = "), cues) for names, cues in (it.split(": ") for it in lines))
+    return {names[0]: Subject(names[-1], cues) for names, cues in entries}
 
 
 class Subjects:
+    """Those of the corpus's main language, found by their cues in any of its languages."""
+
     def __init__(self, grammar: Grammar, *, checked: bool) -> None:
         """`checked` says that an encoder will judge the offers, so they can be bolder."""
-        language = grammar.phrases.openings.corpus.language
-        ignored = set(grammar.phrases.openings.function_words) - stop_words(language)
-        self._entries = [
-            (name, gloss)
-            for name, gloss in listed(language).items()
-            if ignored.isdisjoint(name.lower().split())  # the user's own stop words
-        ]
-        self._blind = checked and all(name == gloss for name, gloss in self._entries)
+        corpus = grammar.corpus
+        users_own = set(grammar.openings.function_words) - stop_words(corpus.language)
+        subjects = {
+            key: subject
+            for key, subject in listed(grammar.language).items()
+            if users_own.isdisjoint(subject.name.lower().split())
+        }
+        self._subjects = list(subjects.values())
         self._least_match = 0.08 if checked else 0.12
-        # Each name is written twice, to weigh more than a cue.
-        cues = tokenise([f"{name} {gloss}" for name, gloss in self._entries], language)
-        lengths = np.sqrt(np.maximum(cues.stem_counts.power(2).sum(axis=1), 1))
-        columns = one_hot(grammar.stem_columns(cues), len(grammar.phrases.openings.corpus.stems))
-        self._cues = (sparse.diags_array(1 / lengths) @ cues.stem_counts @ columns).T.tocsr()
+        first, *others = (
+            _cues(grammar, [listed(code).get(key) for key in subjects])
+            for code in corpus.language.split("+")
+        )
+        self._cues = sum(others, first).T.tocsr()
 
     def matches(self, weights: Sparse) -> Array:
-        """Groups by subjects: the cosine between their words."""
+        """Groups by subjects: about the cosine between their words."""
         cosines = (weights @ self._cues).toarray()
-        return np.asarray(cosines + self._blind * np.where(cosines > 0.002, _HEAD_START, 0.05))
+        # One word in common is weak evidence: "out of stock" is not about the stock market.
+        concentrated = np.sqrt((weights.power(2) @ self._cues.power(2)).toarray())
+        return np.asarray(1.3 * (cosines - 0.5 * concentrated))
 
     def likely(self, matches: Array, slack: float = 1.0) -> dict[int, Candidate]:
         """The subjects worth offering for one row of matches, by their columns."""
-        order = np.argsort(-matches, kind="stable")[: None if self._blind else _OFFERED].tolist()
         offers = {}
-        for column in order:
-            if self._blind or slack * matches[column] > self._least_match:
-                name, gloss = self._entries[column]
-                offers[column] = Candidate(name, float(matches[column]), 1, 0.9, gloss=gloss)
+        for column in np.argsort(-matches, kind="stable")[:_OFFERED].tolist():
+            match, subject = float(matches[column]), self._subjects[column]
+            if slack * match > self._least_match:
+                offers[column] = Candidate(subject.name, match, 1, 0.9, gloss=subject.gloss)
         return offers
+
+
+def _cues(grammar: Grammar, subjects: list[Subject | None]) -> Sparse:
+    """Subjects by the corpus's stems. A name weighs as much as two cues."""
+    texts = [f"{it.name} {it.name} {it.cues}" if it else "" for it in subjects]
+    cues = tokenise(texts, grammar.corpus.language)
+    columns = one_hot(grammar.stem_columns(cues), len(grammar.corpus.stems))
+    return unit_rows(cues.stem_counts) @ columns
