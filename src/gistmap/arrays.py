@@ -1,7 +1,8 @@
 """Array types and the few operations that every layer needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from hashlib import blake2b
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -112,9 +113,15 @@ def find(keys: Array, wanted: Array, order: Array | None = None) -> Array:
     return np.where(keys[places] == wanted, places, -1)
 
 
-def rank_in_group(groups: Array, values: Array) -> Array:
-    """0 for the largest value of each group, 1 for the next, and so on."""
-    order = np.lexsort((-values, groups))
+def text_keys(texts: Iterable[str]) -> Array:
+    """A 64-bit hash of each text. Models and packs store these, so they must never change."""
+    digests = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def rank_in_group(groups: Array, values: Array | None = None) -> Array:
+    """0 for the largest value of each group, or else its first item, 1 for the next, and so on."""
+    order = np.lexsort((groups,) if values is None else (-values, groups))
     ranks = np.empty(len(order), np.int64)
     ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
     return ranks

@@ -14,6 +14,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Out = TypeVar("Out")
 
+_MOST_PROCESSES = 61  # Windows allows a pool no more
 _has_one_core = ContextVar("has_one_core", default=False)
 
 
@@ -88,7 +89,9 @@ def map_threads(work: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[
 
 def map_processes(work: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[Out]:
     """For pure Python work. `work` must be importable, and a script needs a `__main__` guard."""
-    with ProcessPoolExecutor(cores(), mp_context=get_context("spawn")) as pool:
+    with ProcessPoolExecutor(
+        min(cores(), _MOST_PROCESSES), mp_context=get_context("spawn")
+    ) as pool:
         yield from map_in_order(pool, work, items, 2 * cores())
 
 

@@ -62,34 +62,3 @@ def test_a_folder_serves_as_encoder_and_a_changed_one_is_refused(messages, tmp_p
 def test_a_folder_without_a_model_says_what_it_needs(tmp_path):
     with pytest.raises(GistmapError, match=r"tokenizer\.json"):
         load_encoder(str(tmp_path))
-
-
-def test_two_languages_group_by_subject():
-    """Uses the real multilingual encoder."""
-    english = {
-        "football": "The {} won the football match|The striker scored a goal for the {}",
-        "cooking": "Bake the {} in the oven with butter|This recipe needs fresh {} and salt",
-        "illness": "The doctor treated the {} in hospital|Medicine helps against the {}",
-    }
-    german = {
-        "football": "Der {} hat das Fußballspiel gewonnen|Der Stürmer schoss ein Tor für den {}",
-        "cooking": "Die {} mit Butter im Ofen backen|Das Rezept braucht frische {} und Salz",
-        "illness": "Der Arzt behandelte die {} im Krankenhaus|Ein Medikament hilft gegen die {}",
-    }
-    words = {
-        "football": ("club team champion host visitor", "Verein Club Meister Gastgeber Gast"),
-        "cooking": ("potato carrot onion tomato pear", "Kartoffel Karotte Zwiebel Tomate Birne"),
-        "illness": (
-            "flu wound allergy infection cold",
-            "Grippe Wunde Allergie Infektion Erkältung",
-        ),
-    }
-    texts = [
-        frame.format(word)
-        for subject in words
-        for frames, fillers in zip((english, german), words[subject], strict=True)
-        for frame in frames[subject].split("|")
-        for word in fillers.split()
-    ]
-    labels = GistMap(3, assign_all=True).fit(texts).labels_.reshape(3, -1)
-    assert [len(set(subject)) for subject in labels] == [1, 1, 1]

@@ -5,7 +5,8 @@ import pytest
 
 from gistmap.errors import GistmapError
 from gistmap.text.corpus import tokenise
-from gistmap.text.language import check_language, detect, language_name, stem, stop_words
+from gistmap.text.detection import detect
+from gistmap.text.language import check_language, language_name, stem, stop_words
 
 COMPLAINTS = {
     "de": "Mein Paket ist nicht angekommen|Die Rechnung ist falsch|Ich kann mich nicht anmelden",

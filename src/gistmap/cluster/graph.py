@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, kernel, scale_rows, unit_rows
+from gistmap.arrays import Array, Sparse, kernel, rows_of, scale_rows, unit_rows
 from gistmap.parallel import map_threads, spans
 
 _BLOCK = 256
@@ -58,7 +58,7 @@ def sparse_neighbours(rows: Sparse, count: int) -> tuple[Array, Array]:
 
 def _heaviest(matrix: Sparse, most: int) -> Sparse:
     lengths = np.diff(matrix.indptr)
-    row = np.repeat(np.arange(len(lengths)), lengths)
+    row = rows_of(matrix)
     order = np.argsort(row - matrix.data / (2.0 * matrix.data.max(initial=1)), kind="stable")
     kept = order[np.arange(len(row)) - matrix.indptr[row] < most]
     ends = np.concatenate([[0], np.cumsum(np.minimum(lengths, most))]).astype(np.int32)

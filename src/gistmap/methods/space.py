@@ -8,9 +8,11 @@ from scipy import sparse
 
 from gistmap.arrays import Array, Sparse, unit_rows, with_values
 from gistmap.cluster import graph
+from gistmap.cluster.alignment import aligned
 from gistmap.cluster.svd import leading_components, principal
 from gistmap.text.corpus import Corpus
-from gistmap.views.words import character_counts, repeated, tfidf
+from gistmap.text.detection import language_of_each
+from gistmap.views.words import character_counts, evenness, inverse_frequency, repeated, tfidf
 
 _AXES = 128
 _SENSE_WEIGHT, _CONCEPT_WEIGHT = 0.3, 0.5
@@ -34,26 +36,49 @@ class Space:
         self.wordnet, self.wikipedia = wordnet, wikipedia
 
     @cached_property
-    def counts(self) -> Sparse:
-        """Texts by the stems, and the Chinese characters, that more than one text holds."""
+    def _languages(self) -> Array | None:
+        """Each text's, in a mixed corpus whose vectors can join them."""
+        if self.vectors is None or "+" not in self.corpus.language:
+            return None
+        return language_of_each(self.corpus.texts, self.corpus.language)
+
+    @cached_property
+    def _terms(self) -> tuple[Sparse, Array]:
+        """Texts by the stems and Chinese characters that link them, and what each is worth."""
         parts = [self.corpus.stem_counts, 0.5 * character_counts(self.corpus)]
-        return repeated(sparse.hstack(parts, format="csr"))
+        counts = repeated(sparse.hstack(parts, format="csr"))
+        if self._languages is None:
+            return counts, np.ones(counts.shape[1], np.float32)
+        # A word of one language would part the languages, so only the encoder may speak for it.
+        worth = evenness(counts, self._languages) ** 0.5
+        return counts[:, np.flatnonzero(worth)], worth[worth > 0]
+
+    @property
+    def counts(self) -> Sparse:
+        return self._terms[0]
 
     @cached_property
     def logs(self) -> Sparse:
-        return with_values(self.counts, np.log1p(self.counts.data))
+        counts, worth = self._terms
+        return with_values(counts, np.log1p(counts.data) * worth[counts.indices])
 
     @cached_property
     def weights(self) -> Sparse:
-        return tfidf(self.counts, sublinear=True)
+        counts, worth = self._terms
+        return tfidf(counts, inverse_frequency(counts) * worth, sublinear=True)
 
     @cached_property
     def words(self) -> Array:
-        return latent(self.weights, _AXES, self.seed)
+        return self._across_languages(latent(self.weights, _AXES, self.seed))
 
     @cached_property
     def meaning(self) -> Array:
-        return company(self.weights, self.words) if self.vectors is None else centred(self.vectors)
+        if self.vectors is None:
+            return company(self.weights, self.words)
+        return self._across_languages(centred(self.vectors))
+
+    def _across_languages(self, points: Array) -> Array:
+        return points if self._languages is None else aligned(points, self._languages)
 
     @cached_property
     def word_weight(self) -> float:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gistmap.arrays import Array
+from gistmap.arrays import Array, rank_in_group
 from gistmap.parallel import map_threads, spans
 from gistmap.topics.comparing.crossing import column_cells
 
@@ -40,7 +40,7 @@ def choose_rows(topic_of_row: Array, most: int) -> Array:
     if len(topic_of_row) <= most:
         return np.arange(len(topic_of_row))
     shuffled = np.random.default_rng(0).permutation(len(topic_of_row))
-    wanted = _ranks_within(topic_of_row[shuffled]) < _LEAST_PER_TOPIC
+    wanted = rank_in_group(topic_of_row[shuffled]) < _LEAST_PER_TOPIC
     return np.sort(shuffled[np.argsort(~wanted, kind="stable")[:most]])
 
 
@@ -93,21 +93,13 @@ def _deciding_words(result: "Result", rows: Array, lengths: Array) -> list[list[
     placed = np.flatnonzero(result.labels[rows] >= 0)
     placed = placed[np.argsort(result.confidence[rows[placed]], kind="stable")]
     labels = result.labels[rows[placed]]
-    from_an_end = np.minimum(_ranks_within(labels), _ranks_within(labels[::-1])[::-1])
+    from_an_end = np.minimum(rank_in_group(labels), rank_in_group(labels[::-1])[::-1])
     placed = placed[np.argsort(from_an_end, kind="stable")]
     if lengths.sum() > _SMALL_RUN_CHARACTERS:
         placed = placed[lengths[placed] <= _EXPLAINED_CHARACTERS // 10]
         placed = placed[np.cumsum(lengths[placed]) <= _EXPLAINED_CHARACTERS]
     found = dict(zip(placed.tolist(), result.deciding_words(rows[placed]), strict=True))
     return [found.get(at, []) for at in range(len(rows))]
-
-
-def _ranks_within(labels: Array) -> Array:
-    """How many earlier items have each item's label."""
-    order = np.argsort(labels, kind="stable")
-    ranks = np.empty(len(labels), int)
-    ranks[order] = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
-    return ranks
 
 
 def _bytes_per_character(texts: list[str]) -> float:

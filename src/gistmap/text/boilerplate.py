@@ -13,7 +13,8 @@ from scipy import sparse
 
 from gistmap.arrays import Array, Sparse
 from gistmap.text.corpus import number
-from gistmap.text.language import detect, stop_words
+from gistmap.text.detection import detect
+from gistmap.text.language import stop_words
 from gistmap.text.passages import LONGEST_SLOT, SHINGLE, SURE_LENGTH, Passage, Words
 
 _LEAST_TEXTS = 5

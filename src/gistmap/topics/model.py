@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from gistmap.arrays import Array
+from gistmap.arrays import Array, find
 from gistmap.io.documents import Documents
 from gistmap.io.tables import with_columns
 from gistmap.parallel import HERE, Workers, spans
-from gistmap.topics.assigning.assigner import Assigner, find, unjudged
+from gistmap.topics.assigning.assigner import Assigner, unjudged
 from gistmap.topics.assigning.features import CHUNK, Distinct, Features
 from gistmap.topics.assigning.reader import Reader
 from gistmap.topics.settings import Settings

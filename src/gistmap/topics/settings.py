@@ -32,3 +32,13 @@ class Settings:
     report_text: bool = True
     sample: int = 25_000
     """The most texts that the method sees; any others are assigned to the topics it finds."""
+
+    @property
+    def core(self) -> int:
+        """The most texts that the sample is chosen from."""
+        return 2 * self.sample
+
+    @property
+    def pool(self) -> int:
+        """The most texts that are searched for rare topics."""
+        return 6 * self.sample

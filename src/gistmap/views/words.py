@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, unit_rows, with_values
+from gistmap.arrays import Array, Sparse, group_sums, renumber, unit_rows, with_values
 from gistmap.text.corpus import Corpus, number
 
 
@@ -27,6 +27,17 @@ def tfidf(counts: Sparse, idf: Array | None = None, *, sublinear: bool = False) 
 def repeated(counts: Sparse) -> Sparse:
     """Without the columns that only one text holds, which relate it to no other."""
     return counts[:, np.flatnonzero(document_frequency(counts) > 1)]
+
+
+def evenness(counts: Sparse, groups: Array) -> Array:
+    """For each column, from 0 if one group of rows holds it to 1 if all hold it equally often."""
+    groups = renumber(groups)
+    if not groups.any():
+        return np.ones(counts.shape[1], np.float32)
+    held = group_sums(with_values(counts, np.ones_like(counts.data)), groups).toarray()
+    rates = held / np.bincount(groups)[:, None]
+    shares = rates / rates.sum(axis=0)
+    return np.asarray((1 - (shares**2).sum(axis=0)) / (1 - 1 / len(shares)), np.float32)
 
 
 def character_counts(corpus: Corpus) -> Sparse:

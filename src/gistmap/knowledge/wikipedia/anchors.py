@@ -12,11 +12,12 @@ from gistmap.arrays import (
     rank_in_group,
     rows_of,
     scale_rows,
+    text_keys,
     with_values,
 )
 from gistmap.knowledge.wikipedia.communities import communities
 from gistmap.knowledge.wikipedia.container import matrix_arrays, text_arrays
-from gistmap.knowledge.wikipedia.keys import Tally, keys_of, largest
+from gistmap.knowledge.wikipedia.keys import Tally, largest
 from gistmap.knowledge.wikipedia.scan import Spill
 from gistmap.knowledge.wikipedia.titles import Redirects, Titles
 from gistmap.parallel import spans
@@ -66,7 +67,7 @@ def anchor_communities(counts: Sparse) -> Array:
 def _count_links(spill: Spill, titles: Titles, redirects: Redirects) -> tuple[Array, Sparse]:
     """The anchors' keys, and anchors by titles: the number of pages with such a link."""
     most = max(_PAIRS_PER_TITLE * len(titles.keys), _FEWEST_PAIRS)
-    links, (blank,) = Tally(3 * most), keys_of([""])
+    links, (blank,) = Tally(3 * most), text_keys([""])
     for block in spill:
         anchors = block["link_anchors"]
         targets = titles.find(redirects.resolve(block["link_targets"]))
@@ -87,7 +88,7 @@ def _phrase_arrays(texts: list[str], uses: Array, language: str) -> dict[str, Ar
     phrases = [(np.empty(0, np.uint64), np.empty(0, np.int64), np.empty(0, np.float16))]
     for span in spans(len(texts), 100_000):
         corpus = tokenise(texts[span], language)
-        keys, terms = keys_of(corpus.stems), corpus.stem_counts
+        keys, terms = text_keys(corpus.stems), corpus.stem_counts
         for shared, size in _OVERLAPS:
             rows = np.flatnonzero(np.diff(terms.indptr) == size)
             members = keys[terms.indices[terms.indptr[rows, None] + np.arange(size)]]

@@ -20,7 +20,8 @@ from gistmap.knowledge.wikipedia.terms import index_terms
 from gistmap.knowledge.wikipedia.titles import Redirects, choose_titles, unwanted_pages
 from gistmap.knowledge.wikipedia.wikitext import Reader
 from gistmap.progress import log
-from gistmap.text.language import detect, language_name
+from gistmap.text.detection import detect
+from gistmap.text.language import language_name
 
 StrPath = str | os.PathLike[str]
 

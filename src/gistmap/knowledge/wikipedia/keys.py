@@ -1,18 +1,8 @@
-"""Strings as 64-bit keys, and counting over more of them than Python objects could hold."""
-
-from collections.abc import Iterable
-from hashlib import blake2b
+"""Counting over more keys than Python objects could hold."""
 
 import numpy as np
 
 from gistmap.arrays import Array
-from gistmap.arrays import find as find
-
-
-def keys_of(texts: Iterable[str]) -> Array:
-    """Packs store these keys, so the function must never change."""
-    digests = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
-    return np.frombuffer(b"".join(digests), "<u8")
 
 
 def largest(values: Array, count: int) -> Array:

@@ -7,10 +7,9 @@ from urllib.parse import quote
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse
+from gistmap.arrays import Array, Sparse, text_keys
 from gistmap.errors import GistmapError
 from gistmap.knowledge.wikipedia.container import Container, is_pack
-from gistmap.knowledge.wikipedia.keys import keys_of
 from gistmap.text.language import language_name, stem
 
 _HOW_TO_BUILD = "Make one with `gistmap wikipedia download WIKI` and `gistmap wikipedia build`."
@@ -65,11 +64,11 @@ class Pack:
 
         The pack knows the stems of its own words, so it outlives a change of stemmer.
         """
-        terms = self._lookup("word_terms", self._file.find("word_keys", keys_of(words)))
+        terms = self._lookup("word_terms", self._file.find("word_keys", text_keys(words)))
         keys = np.empty(len(words), np.uint64)
         keys[terms >= 0] = self._file.take("term_keys", terms[terms >= 0])
         unseen = [words[place] for place in np.flatnonzero(terms < 0).tolist()]
-        keys[terms < 0] = keys_of(stem(unseen, self.language))
+        keys[terms < 0] = text_keys(stem(unseen, self.language))
         return keys
 
     def term_words(self, terms: Array) -> list[str]:

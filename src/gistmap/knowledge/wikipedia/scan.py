@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gistmap.arrays import Array, find
+from gistmap.arrays import Array, find, text_keys
 from gistmap.knowledge.wikipedia import kinds
 from gistmap.knowledge.wikipedia.dump import (
     ARTICLE,
@@ -24,7 +24,6 @@ from gistmap.knowledge.wikipedia.dump import (
     parse_pages,
     read_blocks,
 )
-from gistmap.knowledge.wikipedia.keys import keys_of
 from gistmap.knowledge.wikipedia.wikitext import Content, Reader
 from gistmap.parallel import cores, map_processes, map_threads
 from gistmap.progress import stage
@@ -164,7 +163,7 @@ class _Block:
 def _as_keys(strings: dict[str, list[str]], pairs: dict[str, list[str]]) -> dict[str, Array]:
     lists = strings | pairs
     texts, places = number([text for each in lists.values() for text in each])
-    keys = keys_of(texts)
+    keys = text_keys(texts)
     parts = np.split(keys[places], np.cumsum([len(each) for each in lists.values()])[:-1])
     arrays = dict(zip(lists, parts, strict=True))
     arrays |= {name: arrays[name].reshape(-1, 2) for name in pairs}

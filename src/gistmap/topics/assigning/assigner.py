@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, one_hot, row_norms
+from gistmap.arrays import Array, Sparse, find, one_hot, row_norms, rows_of
 from gistmap.cluster import gaussian
 from gistmap.cluster.multinomial import Multinomials
 from gistmap.parallel import map_threads, spans
@@ -118,7 +118,7 @@ class Assigner:
         Columns follow `self.terms`.
         """
         counts = known_columns(terms, self.terms)
-        rows = np.repeat(np.arange(len(subtopics)), np.diff(counts.indptr))
+        rows = rows_of(counts)
         scale = self.weights[0] / _damping(counts)
         gain = self._multinomials.advantage(counts.indices, self.places(subtopics)[rows])
         entries = (counts.data * gain * scale[rows], counts.indices, counts.indptr)
@@ -242,14 +242,6 @@ def unjudged(count: int) -> Array:
     verdicts = np.zeros(count, VERDICT)
     verdicts["topic"] = verdicts["subtopic"] = verdicts["second"] = -1
     return verdicts
-
-
-def find(ascending: Array, wanted: Array) -> Array:
-    """Each wanted value's place, or -1."""
-    if not len(ascending):
-        return np.full(len(wanted), -1)
-    places = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
-    return np.where(ascending[places] == wanted, places, -1)
 
 
 def known_columns(terms: Sparse, known: Array) -> Sparse:

@@ -1,13 +1,12 @@
 """What the assigner knows of a text."""
 
-import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, group_sums, one_hot, unit_rows
+from gistmap.arrays import Array, Sparse, group_sums, one_hot, text_keys, unit_rows
 from gistmap.parallel import spans
 
 TERM_SPACE = 2**31 - 1
@@ -47,14 +46,6 @@ def as_int8(vectors: Array) -> Array:
         largest = np.abs(vectors[span]).max(axis=1, keepdims=True, initial=0)
         whole[span] = np.round(vectors[span] / np.maximum(largest, 1e-30) * 127)
     return whole
-
-
-def text_keys(texts: Iterable[str]) -> Array:
-    """A 64-bit hash of each text. Sorting by it gives an order that ignores the input's."""
-    digests = (
-        hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=8).digest() for text in texts
-    )
-    return np.frombuffer(b"".join(digests), "<u8")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, members, unit_rows
+from gistmap.arrays import Array, find, members, unit_rows
 from gistmap.cluster.graph import nearest
 from gistmap.parallel import spans
-from gistmap.topics.assigning.assigner import find, known_columns
+from gistmap.topics.assigning.assigner import known_columns
 from gistmap.topics.assigning.features import Features
 
 _MOST_ANCHORS = 512

@@ -1,7 +1,7 @@
 """From raw texts to features, the same way in fitting and in every later prediction."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -138,7 +138,7 @@ class Reader:
             raise GistmapError(f"{needs}, but {self.wikipedia} holds {pack.identity}. {cure}")
         return pack
 
-    def vectors(self, texts: Distinct, advance: Callable[[int], object] = int) -> Array:
+    def vectors(self, texts: Distinct) -> Array:
         """In int8: the caller's embeddings, or from the cache, or encoded now."""
         if self.encoder is None:
             return np.zeros((len(texts), 0), np.int8)
@@ -146,7 +146,6 @@ class Reader:
             return self._checked(texts.embeddings)
         vectors = np.zeros((len(texts), self.encoder.width), np.int8)
         missing = self._cache.fill(texts.keys, vectors) if self._cache else np.arange(len(texts))
-        advance(len(texts) - len(missing))
         for span in spans(len(missing), CHUNK):
             rows = missing[span]
             some = [texts.texts[row] for row in rows]
@@ -154,7 +153,6 @@ class Reader:
             vectors[rows] = as_int8(self.encode(some))
             if self._cache:
                 self._cache.add(texts.keys[rows], vectors[rows])
-            advance(len(rows))
         return vectors
 
     @property

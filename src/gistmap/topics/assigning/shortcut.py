@@ -10,13 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from gistmap.arrays import Array, Sparse, group_sums, row_norms, scale_rows, unit_rows, with_values
+from gistmap.cluster.regression import regress
 from gistmap.topics.assigning.assigner import Assigner, known_columns
 from gistmap.topics.assigning.familiarity import on_grid
 from gistmap.topics.assigning.features import Features, as_int8
 
 _MOST_TERMS = 20_000
-_DIRECTIONS = 128
-_RIDGE, _ROUNDS = 1.0, 6
 _LEAST_TRIALS, _MOST_TRIALS = 200, 4000
 _MOST_CHANGED = 0.03
 """The share of all texts that may get another topic than the encoder would give them."""
@@ -83,13 +82,11 @@ def _regression(features: Features, topics: Array) -> Shortcut:
     common = np.sort(np.argsort(-frequency, kind="stable")[:_MOST_TERMS])
     terms, rarity = hashes[common], np.log1p(len(features) / frequency[common]).astype(np.float32)
     vectors = unit_rows(features.vectors.astype(np.float32))
-    centre = vectors.mean(axis=0)
-    vectors -= centre
-    basis = np.linalg.eigh(vectors.T @ vectors)[1][:, -_DIRECTIONS:]
-    points = vectors @ basis
-    weights = _ridge(_weighted(features.terms, terms, rarity), points).astype(np.float16)
-    directions = unit_rows(group_sums(points, topics)).T
-    return Shortcut(terms, rarity, weights, basis.T, centre, directions, np.zeros(2))
+    weights, basis, centre = regress(_weighted(features.terms, terms, rarity), vectors)
+    directions = unit_rows(group_sums((vectors - centre) @ basis.T, topics)).T
+    return Shortcut(
+        terms, rarity, weights.astype(np.float16), basis, centre, directions, np.zeros(2)
+    )
 
 
 def _weighted(terms: Sparse, known: Array, rarity: Array) -> Sparse:
@@ -99,20 +96,3 @@ def _weighted(terms: Sparse, known: Array, rarity: Array) -> Sparse:
     weighted = with_values(counts, counts.data * rarity[counts.indices])
     lengths = np.sqrt(row_norms(weighted) ** 2 + unknown * rarity.max(initial=1) ** 2)
     return scale_rows(weighted, 1 / np.maximum(lengths, 1e-9))
-
-
-def _ridge(inputs: Sparse, targets: Array) -> Array:
-    """Preconditioned conjugate gradients, for all the target columns at once."""
-    transposed = inputs.T.tocsr()
-    scale = 1 / (row_norms(transposed)[:, None] ** 2 + _RIDGE)
-    residual = transposed @ targets
-    weights, step = np.zeros_like(residual), residual * scale
-    size = (residual * step).sum(axis=0)
-    for _ in range(_ROUNDS):
-        change = transposed @ (inputs @ step) + _RIDGE * step
-        length = size / np.maximum((step * change).sum(axis=0), 1e-30)
-        weights += length * step
-        residual -= length * change
-        size, before = (residual**2 * scale).sum(axis=0), size
-        step = residual * scale + size / np.maximum(before, 1e-30) * step
-    return np.asarray(weights)

@@ -1,24 +1,27 @@
 """From documents to a result."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gistmap.arrays import Array
+from gistmap.arrays import Array, Sparse
+from gistmap.cluster.kmeans import load_kernels
 from gistmap.errors import GistmapError
 from gistmap.io.documents import Documents
-from gistmap.parallel import Workers
 from gistmap.progress import log, stage
+from gistmap.text.corpus import Corpus
 from gistmap.text.language import language_name
 from gistmap.text.noise import Cleaner
-from gistmap.topics.assigning.features import Distinct
+from gistmap.topics.assigning.features import Distinct, Features
 from gistmap.topics.assigning.reader import Reader, clean
 from gistmap.topics.comparing.groups import check_groups
 from gistmap.topics.comparing.trends import check_dates
-from gistmap.topics.finding.learn import Learned, learn, read_all
-from gistmap.topics.finding.prepare import MOST_TOPICS, Encoded, Supplies, checked, make_reader
+from gistmap.topics.finding.learn import Learned, learn
+from gistmap.topics.finding.prepare import MOST_TOPICS, Supplies, checked, make_reader
+from gistmap.topics.finding.vectors import encoded_or_estimated
 from gistmap.topics.result import Result
 from gistmap.topics.scale import large
 from gistmap.topics.seeding.seeds import check_seeds
@@ -32,7 +35,7 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     check_groups(documents, settings)
     check_seeds(supplies.seeds, settings.n_topics or MOST_TOPICS)
     raw = Distinct.among(documents.texts, supplies.embeddings, supplies.copies)
-    core = raw.take(slice(large.core_size(settings)))
+    core = raw.take(slice(settings.core))
     cleaner = Cleaner.learn(core.texts)
     texts = Distinct.among(clean(cleaner, core.texts), core.embeddings, core.copies)
     _check_enough(documents, len(texts), (settings.n_topics or 0) - len(supplies.seeds))
@@ -40,7 +43,7 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     # We spread fixed chunks over the cores ourselves. BLAS's own threads would compete with
     # ours, and could sum in an order that depends on their number.
     with threadpool_limits(1, "blas"):
-        learned = _learn(reader, _recalled(reader, texts, supplies.encoded), settings, supplies)
+        learned = _learn(reader, texts, settings, supplies)
         keys = texts.key_of_row
         if len(raw) > settings.sample:
             learned, keys = large.complete(learned, raw, keys, supplies)
@@ -65,38 +68,25 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
 
 
 def _learn(reader: Reader, texts: Distinct, settings: Settings, supplies: Supplies) -> Learned:
-    workers, seeds = supplies.workers, supplies.seeds
     if len(texts) > settings.sample:
-        return large.learn_from_sample(reader, _encoded(reader, texts, workers), settings, seeds)
-    texts = _encoded(reader, texts, workers) if workers.remote else texts
-    return learn(reader, texts, texts.copies, *read_all(reader, texts), settings, seeds)
+        return large.learn_from_sample(reader, texts, settings, supplies)
+    corpus, features = _read(reader, texts, supplies)
+    return learn(reader, texts, corpus, features, settings, supplies.seeds)
 
 
-def _recalled(reader: Reader, texts: Distinct, earlier: Encoded | None) -> Distinct:
-    """With the texts' vectors, if an earlier run with the same encoder has most of them."""
-    if earlier is None or earlier.model.reader.encoder != reader.encoder:
-        return texts
-    places = earlier.model.places(texts.keys)
-    # Past its core, a run may have estimated the vectors.
-    missing = np.flatnonzero((places < 0) | (places >= large.core_size(earlier.model.settings)))
-    if 2 * len(missing) > len(texts):
-        return texts
-    log.info("Reusing the vectors of the earlier run")
-    vectors = earlier.vectors[places]
-    vectors[missing] = reader.vectors(texts.take(missing))
-    return replace(texts, embeddings=vectors)
+def _read(reader: Reader, texts: Distinct, supplies: Supplies) -> tuple[Corpus, Features]:
+    def read_words() -> tuple[Corpus, Sparse]:
+        corpus = reader.tokenise(texts.texts)
+        terms = reader.terms(corpus)
+        load_kernels()
+        return corpus, terms
 
-
-def _encoded(reader: Reader, texts: Distinct, workers: Workers) -> Distinct:
-    """With the texts' vectors, from the workers."""
-    if reader.encoder is None or texts.embeddings is not None:
-        return texts
-    parts = []
-    with stage("Encoding the texts", len(texts)) as advance:
-        for vectors in workers.map(reader.vectors, texts.chunks()):
-            parts.append(vectors)
-            advance(len(vectors))
-    return replace(texts, embeddings=np.concatenate(parts))
+    # Python's share of the work runs while the encoder, which needs no interpreter lock, does.
+    with stage("Reading the texts", len(texts)) as advance, ThreadPoolExecutor(1) as beside:
+        words = beside.submit(read_words)
+        vectors = encoded_or_estimated(reader, texts, supplies, advance)
+        corpus, terms = words.result()
+    return corpus, Features(terms, vectors)
 
 
 def _check_enough(documents: Documents, distinct: int, k: int) -> None:

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, members, renumber
-from gistmap.cluster.kmeans import load_kernels
+from gistmap.arrays import Array, members, renumber
 from gistmap.cluster.layout import embed
 from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
-from gistmap.progress import log, stage
+from gistmap.progress import log
 from gistmap.text.corpus import Corpus
 from gistmap.topics.assigning.assigner import Assigner, unjudged
 from gistmap.topics.assigning.features import Distinct, Features
@@ -34,30 +33,15 @@ class Learned:
     notes: list[str]
 
 
-def read_all(reader: Reader, texts: Distinct) -> tuple[Corpus, Features]:
-    def read_words() -> tuple[Corpus, Sparse]:
-        corpus = reader.tokenise(texts.texts)
-        terms = reader.terms(corpus)
-        load_kernels()
-        return corpus, terms
-
-    # Python's share of the work runs while the encoder, which needs no interpreter lock, does.
-    with stage("Reading the texts", len(texts)) as advance, ThreadPoolExecutor(1) as beside:
-        words = beside.submit(read_words)
-        vectors = reader.vectors(texts, advance)
-        corpus, terms = words.result()
-    return corpus, Features(terms, vectors)
-
-
 def learn(
     reader: Reader,
     texts: Distinct,
-    copies: Array,
     corpus: Corpus,
     features: Features,
     settings: Settings,
     seeds: tuple[Seed, ...] = (),
 ) -> Learned:
+    copies = texts.copies
     job = job_for(reader, corpus, features, settings.n_topics or 0, settings.seed)
     log.info("Finding topics")
     labels = run_method(find_method(settings.method), job, settings.params)

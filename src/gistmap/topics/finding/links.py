@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, group_sums, unit_rows
-from gistmap.knowledge.wikipedia.keys import find, largest
+from gistmap.arrays import Array, Sparse, find, group_sums, unit_rows
+from gistmap.knowledge.wikipedia.keys import largest
 from gistmap.knowledge.wikipedia.pack import Pack
 from gistmap.text.corpus import Corpus, tokenise
 from gistmap.topics.topic import Link

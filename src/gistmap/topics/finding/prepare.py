@@ -13,14 +13,15 @@ from gistmap.methods.recipe import Method
 from gistmap.methods.table import find_method, parameters_for
 from gistmap.parallel import HERE, Workers
 from gistmap.progress import log
-from gistmap.text.language import check_language, detect, language_name
+from gistmap.text.detection import detect
+from gistmap.text.language import check_language, language_name
 from gistmap.text.noise import Cleaner
 from gistmap.topics.assigning.reader import CUSTOM, EncoderRecord, Reader, as_vectors
 from gistmap.topics.changing.model_names import LanguageModel
 from gistmap.topics.model import Model
 from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
-from gistmap.views.encoder import Encoder, load_encoder
+from gistmap.views.encoder import MULTILINGUAL, Encoder, OnnxEncoder, load_encoder
 
 DETAILS = ("coarse", "normal", "fine")
 MOST_TOPICS = 2000
@@ -148,14 +149,22 @@ def _encoder(
     if settings.encoder == "none":
         return None
     encoder = load_encoder(settings.encoder, language)
-    return EncoderRecord(encoder.name, encoder.revision, encoder.width, *_reading(texts))
+    return EncoderRecord(encoder.name, encoder.revision, encoder.width, *_reading(encoder, texts))
 
 
-def _reading(texts: Sequence[str]) -> tuple[int, bool]:
+def _reading(encoder: OnnxEncoder, texts: Sequence[str]) -> tuple[int, bool]:
     """The word view reads whole texts, so the encoder needs only openings: longer ones when few."""
-    if len(texts) > 3000 and np.median([len(text.split(None, 40)) for text in texts[:500]]) > 24:
-        return 28, True
-    return int(np.clip(100_000 // len(texts) // 16 * 16, 48, 128)), False
+    if encoder.name == MULTILINGUAL:  # twice as deep, and some of its scripts have no spaces
+        costly = (
+            len(texts) > 600 and np.median([*map(len, encoder.piece_ids(texts[:500], 64))]) > 40
+        )
+        budget = 30_000
+    else:
+        costly = (
+            len(texts) > 3000 and np.median([len(it.split(None, 40)) for it in texts[:500]]) > 24
+        )
+        budget = 100_000
+    return (28, True) if costly else (int(np.clip(budget // len(texts) // 16 * 16, 48, 128)), False)
 
 
 def _is_whole(value: object) -> bool:

@@ -30,34 +30,28 @@ from gistmap.topics.changing.founding import with_subjects
 from gistmap.topics.changing.revise import placed, retrained
 from gistmap.topics.finding.learn import Learned, learn
 from gistmap.topics.finding.prepare import Supplies
+from gistmap.topics.finding.vectors import encoded
 from gistmap.topics.model import Judged
 from gistmap.topics.result import History, Result
 from gistmap.topics.scale.rare import rare_subjects
 from gistmap.topics.scale.sampling import thin
-from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
 
 _RAREST, _FEWEST = 0.0016, 15
 """The fewest texts of a rare topic: as a share of the sample's size, and in any case."""
 
 
-def core_size(settings: Settings) -> int:
-    return 2 * settings.sample
-
-
-def pool_size(settings: Settings) -> int:
-    return 6 * settings.sample
-
-
 def learn_from_sample(
-    reader: Reader, core: Distinct, settings: Settings, seeds: tuple[Seed, ...]
+    reader: Reader, core: Distinct, settings: Settings, supplies: Supplies
 ) -> Learned:
     """Topics from some of the core's cleaned texts, with the others assigned to them."""
+    with stage("Encoding the texts", len(core)) as advance:
+        vectors = encoded(reader, core, supplies, advance)
     log.info("Choosing a sample of %s texts to learn from", f"{settings.sample:,}")
-    features, chosen = _read_and_thin(reader, core, settings)
+    features, chosen = _read_and_thin(reader, core, vectors, settings)
     sample = core.take(chosen)
     corpus = reader.tokenise(sample.texts)
-    learned = learn(reader, sample, sample.copies, corpus, features.take(chosen), settings, seeds)
+    learned = learn(reader, sample, corpus, features.take(chosen), settings, supplies.seeds)
     others = np.setdiff1d(np.arange(len(core)), chosen)
     features = features.take(others)
     verdicts = learned.model.assigner.judge(features, force=settings.assign_all)
@@ -82,7 +76,7 @@ def complete(
     verdicts["learned"] |= verdicts["topic"] >= 0
     model = retrained(learned.model, learned.features, verdicts)
     learned = replace(learned, model=model)
-    end = pool_size(model.settings)
+    end = model.settings.pool
     with stage("Assigning the other texts", len(raw) - core) as advance:
         learned, keys = _assign(learned, raw.take(slice(core, end)), keys, supplies, advance)
         learned = _with_rare_topics(learned, raw, keys, supplies)
@@ -113,9 +107,11 @@ def _with_rare_topics(learned: Learned, raw: Distinct, keys: Array, supplies: Su
     return replace(learned, model=result.model, positions=result.text_positions)
 
 
-def _read_and_thin(reader: Reader, texts: Distinct, settings: Settings) -> tuple[Features, Array]:
+def _read_and_thin(
+    reader: Reader, texts: Distinct, vectors: Array, settings: Settings
+) -> tuple[Features, Array]:
     corpus = reader.tokenise(texts.texts)
-    features = Features(reader.terms(corpus), reader.vectors(texts))
+    features = Features(reader.terms(corpus), vectors)
     points = Space(corpus, features.unit_vectors, settings.seed).points
     return features, thin(points, settings.sample)
 

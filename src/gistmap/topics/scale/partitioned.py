@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gistmap.arrays import Array
+from gistmap.arrays import Array, text_keys
 from gistmap.errors import GistmapError
 from gistmap.io.columns import tells_rows_apart
 from gistmap.io.documents import Documents
@@ -17,13 +17,11 @@ from gistmap.io.reading import read_chunks
 from gistmap.io.sources import is_url
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
-from gistmap.topics.assigning.features import text_keys
 from gistmap.topics.census import Census
 from gistmap.topics.finding.fit import fit
 from gistmap.topics.finding.prepare import Supplies
 from gistmap.topics.model import Model, statuses
 from gistmap.topics.result import Result
-from gistmap.topics.scale.large import pool_size
 from gistmap.topics.settings import Settings
 
 _ANY_KEY = np.uint64(2**64 - 1)
@@ -54,14 +52,14 @@ class Partitioned:
 
     def cluster(self, settings: Settings, supplies: Supplies, folder: Path) -> Result:
         """Write every document's topic to `folder`. The result holds the pool's documents."""
-        pool = self._pool(pool_size(settings))
+        pool = self._pool(settings.pool)
         result = fit(pool.documents, settings, replace(supplies, copies=pool.copies))
         census = self.label(result.model, str(folder))
         note = (
             f"The sizes are of all {len(self):,} documents, which are in the folder `documents`. "
             f"The map and the lists show a sample of {len(pool.keys):,} different texts."
         )
-        scale = len(self) / pool.copies.sum() if len(pool.keys) == pool_size(settings) else 1
+        scale = len(self) / pool.copies.sum() if len(pool.keys) == settings.pool else 1
         set_aside = tuple((what, round(count * scale)) for what, count in result.set_aside)
         return replace(result, notes=(*result.notes, note), set_aside=set_aside).counted(census)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gistmap.arrays import Array, find, group_sums, unit_rows
-from gistmap.topics.assigning.features import Distinct, Features, text_keys
+from gistmap.arrays import Array, find, group_sums, text_keys, unit_rows
+from gistmap.topics.assigning.features import Distinct, Features
 from gistmap.topics.assigning.likeness import cosines, shared_terms
 from gistmap.topics.assigning.reader import Reader, clean
 from gistmap.topics.seeding.seeds import Seed

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+from scipy import sparse
 
-from gistmap.arrays import Array, unit_rows
+from gistmap.arrays import Array, Sparse, unit_rows
 from gistmap.parallel import map_threads, spans
 
 _BATCH_PIECES = 256  # activations of this many pieces stay in a core's cache
@@ -53,6 +54,15 @@ class OnnxEncoder:
         whole = (encoding.ids for encoding in self._tokenizer.encode_batch(openings))
         # A cut text keeps its closing marker.
         return [ids if len(ids) <= pieces else ids[: pieces - 1] + ids[-1:] for ids in whole]
+
+    def piece_counts(self, texts: Sequence[str], pieces: int = 128) -> Sparse:
+        """Texts by the word pieces of their openings, without the markers around them."""
+        ids = [each[1:-1] for each in self.piece_ids(texts, pieces)]
+        columns = np.fromiter(chain.from_iterable(ids), np.int32)
+        ends = np.cumsum([0, *map(len, ids)], dtype=np.int32)
+        counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends))
+        counts.sum_duplicates()
+        return counts
 
     def _batches(self, ids: list[list[int]]) -> Iterator[list[int]]:
         """Rows of equal length, so that nothing is padded."""
