@@ -9,7 +9,7 @@ import pytest
 from gistmap.arrays import unit_rows
 from gistmap.text.corpus import tokenise
 from gistmap.topics.naming import Description, Namer
-from gistmap.topics.naming.subjects import listed
+from gistmap.topics.naming.subject_lists import listed
 
 TICKETS = (
     "Why was {}?|Hello, {} again.|I think {}, please help|{}!|Today {} at the shop|So {}, why?"
@@ -337,3 +337,15 @@ def test_every_translated_subject_is_found_by_its_cues(language):
     groups = [broad(it.cues, 0) for it in (subjects["sports"], subjects["health"])]
     expected = [subjects[key].name.casefold() for key in ("sports", "health")]
     assert [name.casefold() for name in names(*groups, language=language)] == expected
+
+
+def test_a_topic_whose_texts_share_nothing_is_miscellaneous():
+    chance = random.Random(0)
+    odd = ["".join(chance.choices("bdklmr", k=4)) + "o" for _ in range(90)]
+    groups = [f"What about {it}?" for it in odd + odd[:9]], fill("Excel")
+    vectors = unit_rows(np.random.default_rng(0).normal(size=(104, 64)))
+
+    def encode(phrases):
+        return np.ones((len(phrases), 64))
+
+    assert names(*groups, vectors=vectors, encode=encode) == ["Miscellaneous", "Excel"]

@@ -46,6 +46,11 @@ class Candidate:
     def score(self) -> float:
         return float((self.match + self.closeness) * self.form * self.reach**_REACH)
 
+    @property
+    def is_guess(self) -> bool:
+        """Whether neither the texts' words nor their meaning bear it out."""
+        return self.score < 0.22 and (self.match < 0.15 if self.gloss else self.reach < 0.1)
+
 
 def ranked(options: list[Candidate]) -> list[Candidate]:
     return sorted(options, key=lambda option: (-option.score, option.text))
@@ -98,7 +103,7 @@ def shortlists(
     columns = (each[best[order]].tolist() for each in (rows, numbers, stems, match, reach, form))
     for shape, row, phrase, own, matched, reached, fit in zip(shapes[order], *columns, strict=True):
         text, content = phrases.plain(phrase), frozenset(own) - {-1}
-        if len(content) == 1 and text.islower() and shape != STATE:
+        if len(content) == 1 and text.islower() and shape != STATE and text not in grammar.subjects:
             is_vague = not grammar.has_long_texts and grammar.is_common(phrases.words[phrase, 0])
             fit *= _BARE_WORD if is_vague else _COMMON_WORD
         found[row].append(Candidate(text, matched, reached, fit, content, phrase, shape))

@@ -14,6 +14,7 @@ from gistmap.text.scan import UNSPACED_RUN
 from gistmap.text.tokens import split_tokens
 from gistmap.topics.naming.languages import Minorities
 from gistmap.topics.naming.shapes import OTHER, fitness
+from gistmap.topics.naming.subject_lists import listed
 from gistmap.topics.naming.word_classes import (
     ADJECTIVE,
     EITHER,
@@ -85,14 +86,14 @@ class Grammar:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.language = corpus.language.partition("+")[0]
-        listed = _LANGUAGES.get(self.language, _UNLISTED)
-        self._conjunction = listed.conjunctions.split()[0]
-        self._links = dict.fromkeys([*listed.conjunctions.split(), "&"], "c")
-        self._links |= dict.fromkeys(listed.prepositions.split(), "p")
+        small = _LANGUAGES.get(self.language, _UNLISTED)
+        self._conjunction = small.conjunctions.split()[0]
+        self._links = dict.fromkeys([*small.conjunctions.split(), "&"], "c")
+        self._links |= dict.fromkeys(small.prepositions.split(), "p")
         omitted, aliases = ["-"], {}
         if self.language == "en":
             self._links |= dict.fromkeys(_PARTICLES.split(), "u") | {"not": "x"}
-            omitted += listed.determiners.split() + _AUXILIARIES.split()
+            omitted += small.determiners.split() + _AUXILIARIES.split()
             aliases = dict.fromkeys(_NEGATIONS.split(), "not")
         self.openings = openings = Openings(corpus, aliases)
         signs = (
@@ -104,7 +105,7 @@ class Grammar:
         self.minorities = Minorities(self.phrases)
         share, after, before = openings.share, openings.after, openings.before
         closing = before(set(openings.function_words) - {"-"})
-        self._as_noun = share(after(listed.determiners.split()))
+        self._as_noun = share(after(small.determiners.split()))
         self._as_verb = share(after(_BEFORE_VERB.split()) | before(_AFTER_VERB.split()))
         numbers = [it for it in openings.function_words if it[:1].isdigit()]
         self._is_unit = share(after(numbers)) > 0.5
@@ -120,6 +121,8 @@ class Grammar:
         self.stem_of_word = np.pad(corpus.stem_of_word, (0, padding), constant_values=-1)
         """-1 for function words, and for the padding that ends a phrase."""
         self.has_long_texts = len(corpus.tokens) > 30 * len(corpus)
+        self.subjects = {subject.name for subject in listed(self.language).values()}
+        """Names that are known to suit a folder."""
         self.tag = cache(self._tag)
         self.is_common = cache(self._is_common)
 
@@ -224,20 +227,20 @@ class Grammar:
         """The dictionary's class, unless these texts use the word otherwise."""
         openings = self.openings
         plain = openings.vocabulary[word]
-        listed = word_class(plain)
+        known = word_class(plain)
         if plain in ("ups", "outs", "offs") and self.is_common(word):
             return "F"
         if plain in _FILLER:
-            return "F" if listed == NOUN else "L"
-        if listed in (NOUN, EITHER) and self._with_particle[word] > 0.5:
+            return "F" if known == NOUN else "L"
+        if known in (NOUN, EITHER) and self._with_particle[word] > 0.5:
             return ADJECTIVE  # the "top" of "top up" cannot end a name
-        if listed == NOUN:
+        if known == NOUN:
             return GERUND if plain.endswith("ing") and self._as_verb[word] > 0.4 else NOUN
         # A capital makes a name, except of an adjective that leans on the next word: "Greek".
-        if not self.is_common(word) and (listed != ADJECTIVE or self._closing[word] > 0.35):
+        if not self.is_common(word) and (known != ADJECTIVE or self._closing[word] > 0.35):
             return NOUN
-        if listed not in (VERB, EITHER):
-            return listed
+        if known not in (VERB, EITHER):
+            return known
         if self._as_noun[word] > max(self._as_verb[word], 0.15):
             return NOUN
-        return VERB if self._as_verb[word] > 0.3 else listed
+        return VERB if self._as_verb[word] > 0.3 else known

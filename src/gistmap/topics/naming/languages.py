@@ -28,10 +28,8 @@ class Minorities:
         ours, theirs = (it @ self._phrases.counts for it in (self._of_text == 0, self._of_text > 0))
         return np.asarray(theirs > 4 * ours)
 
-    def name(self, texts: Array, keywords: Collection[str]) -> str:
-        """In an English corpus, "German texts" for a group with only a language in common."""
-        if self._codes[0] != "en":
-            return ""
+    def language_of(self, texts: Array, keywords: Collection[str]) -> str:
+        """The lesser language that holds this group together, if any."""
         # A language too rare to be the corpus's leaves its function words among the keywords.
         words = {keyword.lower() for keyword in keywords}
         code = max(_COMMON_LANGUAGES.split(), key=lambda it: len(words & stop_words(it)))
@@ -40,7 +38,7 @@ class Minorities:
             speaks = self._of_text == place
             if speaks[texts].sum() > 0.7 * max(len(texts), speaks.sum()):
                 found.append(code)
-        return f"{language_name(found[0])} texts" if found else ""
+        return language_name(found[0]) if found else ""
 
     @cached_property
     def _of_text(self) -> Array:

@@ -68,7 +68,7 @@ class Namer:
         inside = members(labels, len(options))
         options = self._judged(inside, self._with_subjects(groups, options))
         for found, texts, words in zip(options, inside, keywords, strict=True):
-            if name := self._grammar.minorities.name(texts, _texts(words)):
+            if name := self._without_subject(found, texts, words):
                 found.insert(0, Candidate(name, 1, 1, 1))
         names = self._choose(groups, options, [Taken(self._corpus.language, taken)] * len(options))
         return [
@@ -154,6 +154,14 @@ class Namer:
             + [it for it in found if it not in leaders]
             for found, leaders, texts in zip(options, leading, inside, strict=True)
         ]
+
+    def _without_subject(self, found: list[Candidate], texts: Array, words: list[Keyword]) -> str:
+        """An English name for a group that has only a language in common, or nothing."""
+        if self._grammar.language != "en":
+            return ""
+        if language := self._grammar.minorities.language_of(texts, _texts(words)):
+            return f"{language} texts"
+        return "miscellaneous" if self._meaning and found and found[0].is_guess else ""
 
     def _as_parts(self, names: list[str]) -> list[Candidate]:
         """Finished names, ready to stand in a parent's."""

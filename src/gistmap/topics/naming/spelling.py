@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from gistmap.progress import printable
 from gistmap.topics.naming.candidates import Candidate
 from gistmap.topics.naming.grammar import Grammar
-from gistmap.topics.naming.subjects import listed
 from gistmap.topics.naming.word_classes import NOUN, is_acronym, word_class
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ class Speller:
     def __init__(self, grammar: Grammar, lexicon: "Lexicon | None") -> None:
         self._grammar, self._lexicon = grammar, lexicon
         self._openings = grammar.openings
-        self._subjects = {subject.name for subject in listed(grammar.language).values()}
         self._proper = cache(self._as_proper)
 
     def inside_sentence(self, candidate: Candidate) -> str:
@@ -40,7 +38,7 @@ class Speller:
         first = re.match(r"\w*", name)[0]  # type: ignore[index]  # the pattern always matches
         word = self._grammar.place_of_word.get(first.lower())
         small = name[:1].lower() + name[1:]
-        if small in self._subjects:
+        if small in self._grammar.subjects:
             return small
         is_common = word is not None and self._grammar.is_common(word)
         return self.with_capitals(small) if is_common and first.istitle() else name
@@ -68,7 +66,7 @@ class Speller:
         """An English noun as on a folder: in the plural, if these texts count such things."""
         openings = self._openings
         plain, usual = openings.vocabulary[word], openings.usual(word)
-        if self._lexicon is None or usual != plain or plain in self._subjects:
+        if self._lexicon is None or usual != plain or plain in self._grammar.subjects:
             return usual
         form = re.sub("(?<=[^aeiou])y$", "ie", re.sub("(s|x|ch|sh)$", r"\1e", plain)) + "s"
         plural = self._grammar.place_of_word.get(form)

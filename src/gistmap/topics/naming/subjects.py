@@ -1,9 +1,5 @@
 """General subjects, such as "Sports", for groups too broad for any phrase of their texts."""
 
-from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-
 import numpy as np
 
 from gistmap.arrays import Array, Sparse, one_hot, unit_rows
@@ -11,29 +7,9 @@ from gistmap.text.corpus import tokenise
 from gistmap.text.language import stop_words
 from gistmap.topics.naming.candidates import Candidate
 from gistmap.topics.naming.grammar import Grammar
+from gistmap.topics.naming.subject_lists import Subject, listed
 
 _OFFERED = 4
-_CUES_ENCODED = 6
-
-
-@dataclass(frozen=True)
-class Subject:
-    name: str
-    cues: str
-    """Words that texts on it use, the most telling first."""
-
-    @property
-    def gloss(self) -> str:
-        return f"{self.name}: {' '.join(self.cues.split()[:_CUES_ENCODED])}"
-
-
-@cache
-def listed(language: str) -> dict[str, Subject]:
-    """One language's subjects by their English names, from lines of `[English = ]name: cues`."""
-    file = files(__package__) / "subjects" / f"{language}.txt"
-    lines = file.read_text("utf-8").splitlines() if file.is_file() else []
-    entries = ((names.split(" = "), cues) for names, cues in (it.split(": ") for it in lines))
-    return {names[0]: Subject(names[-1], cues) for names, cues in entries}
 
 
 class Subjects:
