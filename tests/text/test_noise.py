@@ -128,6 +128,7 @@ def test_an_unusable_saved_cleaner(data, cause):
         "<div><p>The lid is <b>cracked</b></p><style>p {color: red}</style><!-- x --></div>",
         "&lt;p&gt;The&nbsp;lid is cracked&lt;/p&gt;",
         "[b]The lid[/b] is cracked",
+        "The \x1b[1;31mlid\x1b[0m is cracked",
         "The lid https://example.com/a?b=1 is www.example.com cracked example.org/photo",
         "The lid is cracked first.last+shop@mail.example.com",
         "From: a@example.com\r\nX-Mailer: Post\r\nSubject: Re: The lid\r\nTo: b\r\n\r\nis cracked",

@@ -5,14 +5,13 @@ import numpy as np
 from gistmap.arrays import Array, Sparse, row_norms
 
 _RIDGE, _ROUNDS = 1.0, 6
-_DIRECTIONS = 128
 
 
-def regress(inputs: Sparse, vectors: Array) -> tuple[Array, Array, Array]:
+def regress(inputs: Sparse, vectors: Array, directions: int) -> tuple[Array, Array, Array]:
     """Weights, a basis and a centre: `inputs @ weights @ basis + centre` is near `vectors`."""
     centre = vectors.mean(axis=0)
     centred = vectors - centre
-    basis = np.linalg.eigh(centred.T @ centred)[1][:, -_DIRECTIONS:]
+    basis = np.linalg.eigh(centred.T @ centred)[1][:, -directions:]
     return _ridge(inputs, centred @ basis), basis.T, centre
 
 

@@ -14,6 +14,7 @@ _UNSHOWN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _BULLETIN_CODE = re.compile(r"\[/?(?:b|i|u|url|img|quote|code|color|size)(?:=[^][]*)?]", re.I)
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
 # Some exports lose the ampersand: "it #39;s".
 _BROKEN_ENTITY = re.compile(r" (#\d{2,4};|quot;)")
@@ -46,6 +47,8 @@ def strip_markup(text: str) -> str:
     A text that only mentions a tag ("centre a <div>") or has <brackets> is not HTML, and stays.
     """
     text = _strip_latex(_strip_tags(text))
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
     if ";" in text:
         if "#" in text or "quot;" in text:
             text = _BROKEN_ENTITY.sub(r"&\1", text)

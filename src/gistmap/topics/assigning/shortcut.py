@@ -16,6 +16,7 @@ from gistmap.topics.assigning.familiarity import on_grid
 from gistmap.topics.assigning.features import Features, as_int8
 
 _MOST_TERMS = 20_000
+_DIRECTIONS = 128
 _LEAST_TRIALS, _MOST_TRIALS = 200, 4000
 _MOST_CHANGED = 0.03
 """The share of all texts that may get another topic than the encoder would give them."""
@@ -82,7 +83,7 @@ def _regression(features: Features, topics: Array) -> Shortcut:
     common = np.sort(np.argsort(-frequency, kind="stable")[:_MOST_TERMS])
     terms, rarity = hashes[common], np.log1p(len(features) / frequency[common]).astype(np.float32)
     vectors = unit_rows(features.vectors.astype(np.float32))
-    weights, basis, centre = regress(_weighted(features.terms, terms, rarity), vectors)
+    weights, basis, centre = regress(_weighted(features.terms, terms, rarity), vectors, _DIRECTIONS)
     directions = unit_rows(group_sums((vectors - centre) @ basis.T, topics)).T
     return Shortcut(
         terms, rarity, weights.astype(np.float16), basis, centre, directions, np.zeros(2)

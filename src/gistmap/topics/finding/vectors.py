@@ -19,6 +19,7 @@ Advance = Callable[[int], object]
 _ALL_UP_TO = 4000
 _ENCODED_BELOW = np.uint64(0.4 * 2**64)
 """Keys are hashes, so this picks two texts in five, and the same ones in every corpus."""
+_STRETCH = 1.3  # a regression draws its estimates towards the centre
 _LEAST_KNOWN = 0.5
 """The share of a text's weight that must lie in word pieces that encoded texts hold."""
 
@@ -53,8 +54,9 @@ def encoded_or_estimated(
     assert isinstance(encoder, OnnxEncoder)
     pieces = tfidf(used_columns(encoder.piece_counts(texts.texts))[0], sublinear=True)
     pieces = pieces[:, np.unique(pieces[:count].indices)]
-    weights, basis, centre = regress(pieces[:count], unit_rows(known.astype(np.float32)))
-    vectors = np.vstack([known, as_int8(pieces[count:] @ weights @ basis + centre)])
+    targets = unit_rows(known.astype(np.float32))
+    weights, basis, centre = regress(pieces[:count], targets, encoder.width)
+    vectors = np.vstack([known, as_int8(pieces[count:] @ weights @ (_STRETCH * basis) + centre)])
     strange = count + np.flatnonzero(row_norms(pieces[count:]) ** 2 < _LEAST_KNOWN)
     advance(len(texts) - count - len(strange))
     vectors[strange] = encoded(reader, texts.take(strange), supplies, advance)
