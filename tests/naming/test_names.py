@@ -349,3 +349,13 @@ def test_a_topic_whose_texts_share_nothing_is_miscellaneous():
         return np.ones((len(phrases), 64))
 
     assert names(*groups, vectors=vectors, encode=encode) == ["Miscellaneous", "Excel"]
+
+
+def test_words_that_scatter_over_a_field_give_its_name():
+    faiths = "Quran mosque Allah Torah rabbi kosher Buddha dharma karma Vedas Krishna Shiva"
+    assert names(broad(faiths, 0), fill("Excel"))[0] == "Religion"
+    assert names(broad("Quran mosque Allah prophet hadith", 0), fill("Excel"))[0] == "Islam"
+
+
+def test_every_field_is_a_subject():
+    assert {it.field for it in listed("en").values()} <= {None, *listed("en")}

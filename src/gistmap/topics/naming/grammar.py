@@ -121,8 +121,8 @@ class Grammar:
         self.stem_of_word = np.pad(corpus.stem_of_word, (0, padding), constant_values=-1)
         """-1 for function words, and for the padding that ends a phrase."""
         self.has_long_texts = len(corpus.tokens) > 30 * len(corpus)
-        self.subjects = {subject.name for subject in listed(self.language).values()}
-        """Names that are known to suit a folder."""
+        self.subjects = {it.name: it.field for it in listed(self.language).values()}
+        """Names that are known to suit a folder, each with its wider field."""
         self.tag = cache(self._tag)
         self.is_common = cache(self._is_common)
 

@@ -63,17 +63,19 @@ class Meaning:
 
 def _halves(grammar: Grammar, subjects: list[tuple[Candidate, Array]]) -> Iterator[Candidate]:
     """Pairs of subjects that divide the texts: the nearer one lies, the farther the other."""
-    single = [it for it in subjects if not grammar.has_link(it[0].text)]
+    single = [it for it in subjects if it[0].match > 0.22 and not grammar.has_link(it[0].text)]
     single.sort(key=lambda it: -it[0].score)
     for (first, near_first), (second, near_second) in combinations(single, 2):
         standard = unit_rows(np.array([near - near.mean() for near in (near_first, near_second)]))
         if (
             standard[0] @ standard[1] < -0.1
             and second.score > 0.55 * first.score
+            and first.text != grammar.subjects[second.text]
+            and second.text != grammar.subjects[first.text]
             and set(first.text.split()).isdisjoint(second.text.split())
         ):
             closeness = _of_most(np.maximum(near_first, near_second))
-            yield replace(both(grammar, first, second, 0.7), closeness=closeness)
+            yield replace(both(grammar, first, second, 0.68), closeness=closeness)
 
 
 def _likeness(vectors: Array) -> float:

@@ -1,7 +1,7 @@
 """Choose each group's name from phrases, pairs of phrases and general subjects."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
@@ -66,7 +66,10 @@ class Namer:
         groups = contrast(self._tfidf, labels, int(labels.max(initial=-1)) + 1)
         options, keywords = self._options(groups)
         inside = members(labels, len(options))
-        options = self._judged(inside, self._with_subjects(groups, options))
+        subjects = self._subjects.offers(groups)
+        options = self._judged(
+            inside, [ranked(a + b) for a, b in zip(options, subjects, strict=True)]
+        )
         for found, texts, words in zip(options, inside, keywords, strict=True):
             if name := self._without_subject(found, texts, words):
                 found.insert(0, Candidate(name, 1, 1, 1))
@@ -127,19 +130,6 @@ class Namer:
             for each, share in zip(found, complaints / np.maximum(groups.sizes, 1), strict=True)
         ]
         return options, self._keywords.of(groups, uses)
-
-    def _with_subjects(self, groups: Groups, options: Options) -> Options:
-        matches = self._subjects.matches(groups.weights)
-        # A subject that fits several groups as well is less telling of each.
-        owned = (matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)) ** 0.1
-        widened = []
-        for found, row, own in zip(options, matches, owned, strict=True):
-            offers = [
-                replace(it, form=it.form * float(own[column]))
-                for column, it in self._subjects.likely(row).items()
-            ]
-            widened.append(ranked(found + offers))
-        return widened
 
     def _judged(self, inside: list[Array], options: Options) -> Options:
         """With the leaders' closeness to their group's texts, and two subjects that share it."""

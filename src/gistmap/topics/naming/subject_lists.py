@@ -1,10 +1,13 @@
 """The general subjects of each language, as its file in `subjects/` lists them."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 _CUES_ENCODED = 6
+_ENTRY = re.compile("(?:(?P<key>.+) = )?(?P<name>.+?)(?: < (?P<field>.+))?: (?P<cues>.+)")
+"""A translation starts with its English name; an English entry may name its wider field."""
 
 
 @dataclass(frozen=True)
@@ -12,6 +15,7 @@ class Subject:
     name: str
     cues: str
     """Words that texts on it use, the most telling first."""
+    field: str | None
 
     @property
     def gloss(self) -> str:
@@ -20,8 +24,12 @@ class Subject:
 
 @cache
 def listed(language: str) -> dict[str, Subject]:
-    """One language's subjects by their English names, from lines of `[English = ]name: cues`."""
+    """One language's subjects by their English names."""
     file = files(__package__) / "subjects" / f"{language}.txt"
     lines = file.read_text("utf-8").splitlines() if file.is_file() else []
-    entries = ((names.split(" = "), cues) for names, cues in (it.split(": ") for it in lines))
-    return {names[0]: Subject(names[-1], cues) for names, cues in entries}
+    entries = (_ENTRY.fullmatch(line) for line in lines)
+    return {
+        it["key"] or it["name"]: Subject(it["name"], it["cues"], it["field"])
+        for it in entries
+        if it
+    }

@@ -1,15 +1,18 @@
 """General subjects, such as "Sports", for groups too broad for any phrase of their texts."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, one_hot, unit_rows
+from gistmap.arrays import Array, Sparse, group_sums, one_hot, scale_rows, unit_rows
 from gistmap.text.corpus import tokenise
 from gistmap.text.language import stop_words
 from gistmap.topics.naming.candidates import Candidate
 from gistmap.topics.naming.grammar import Grammar
+from gistmap.topics.naming.groups import Groups
 from gistmap.topics.naming.subject_lists import Subject, listed
 
-_OFFERED = 4
+_OFFERED = 6
 
 
 class Subjects:
@@ -30,14 +33,30 @@ class Subjects:
             _cues(grammar, [listed(code).get(key) for key in subjects])
             for code in corpus.language.split("+")
         )
-        self._cues = sum(others, first).T.tocsr()
+        own = sum(others, first)
+        places = {key: place for place, key in enumerate(subjects)}
+        fields = np.array([places.get(listed("en")[key].field or "", -1) for key in subjects], int)
+        sizes = np.bincount(fields + 1, minlength=len(fields) + 1)[1:]
+        pooled = scale_rows(own + group_sums(own, fields, len(fields)), 0.9 / np.sqrt(1 + sizes))
+        self._own, self._pooled = own.T.tocsr(), pooled.T.tocsr()
+
+    def offers(self, groups: Groups) -> list[list[Candidate]]:
+        matches = self.matches(groups.weights)
+        # A subject that fits several groups as well is less telling of each.
+        owned = (matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)) ** 0.1
+        # Many a short text on a subject holds none of its cues, so each cue counts thrice.
+        reaches = 1 - np.exp(-3 * (groups.shares @ self._pooled.sign()).toarray())
+        return [
+            [
+                replace(it, form=it.form * float(own[column]), reach=float(reach[column]))
+                for column, it in self.likely(row).items()
+            ]
+            for row, own, reach in zip(matches, owned, reaches, strict=True)
+        ]
 
     def matches(self, weights: Sparse) -> Array:
-        """Groups by subjects: about the cosine between their words."""
-        cosines = (weights @ self._cues).toarray()
-        # One word in common is weak evidence: "out of stock" is not about the stock market.
-        concentrated = np.sqrt((weights.power(2) @ self._cues.power(2)).toarray())
-        return np.asarray(1.3 * (cosines - 0.5 * concentrated))
+        """Groups by subjects. A field also gains from words that scatter over its subjects."""
+        return np.asarray(np.maximum(_match(weights, self._own), _match(weights, self._pooled)))
 
     def likely(self, matches: Array, slack: float = 1.0) -> dict[int, Candidate]:
         """The subjects worth offering for one row of matches, by their columns."""
@@ -47,6 +66,12 @@ class Subjects:
             if slack * match > self._least_match:
                 offers[column] = Candidate(subject.name, match, 1, 0.9, gloss=subject.gloss)
         return offers
+
+
+def _match(weights: Sparse, cues: Sparse) -> Array:
+    """About the cosine. One word in common counts for less: "out of stock" is no stock market."""
+    concentrated = np.sqrt((weights.power(2) @ cues.power(2)).toarray())
+    return np.asarray(1.3 * ((weights @ cues).toarray() - 0.5 * concentrated))
 
 
 def _cues(grammar: Grammar, subjects: list[Subject | None]) -> Sparse:
