@@ -66,13 +66,14 @@ class Assigner:
         hashes, frequency = np.unique(features.terms.indices, return_counts=True)
         # In a large corpus a term seen once says nothing, and such terms are the majority.
         terms = hashes[frequency > (len(rows) > 200)]
-        sums = Multinomials.of(known_columns(features.terms, terms), own, len(ids)).sums
+        counts = known_columns(features.terms, terms)
+        sums = Multinomials.of(counts, own, len(ids)).sums
         centroids, projection = _geometry(features.unit_vectors, own, len(ids))
         parts = (ids, topics[rows][first], np.bincount(own), terms, sums, centroids, projection)
         draft = Assigner(*parts, np.ones(2), Familiarity.of(features.vectors), 0.0)
         some = np.arange(0, len(own), len(own) // 1500 + 1)
         sample = features.take(some)
-        scores, fits = draft._views(sample, own[some])
+        scores, fits = draft._views(sample, counts[some], own[some])
         right = draft.topics == draft.topics[own[some], None]
         weights = fit_weights(scores, right, draft._log_prior)
         return replace(draft, weights=_SOFTENING * weights, floor=_floor(fits, sample))
@@ -127,7 +128,8 @@ class Assigner:
     def view_scores(self, features: Features, given: Array) -> Array:
         """What the terms and what the vector add to each subtopic's score, for each text."""
         own = np.where(given["learned"], self.places(given["subtopic"]), -1)
-        return np.asarray(self.weights[:, None, None] * self._views(features, own)[0])
+        views, _ = self._views(features, known_columns(features.terms, self.terms), own)
+        return np.asarray(self.weights[:, None, None] * views)
 
     def places(self, subtopics: Array) -> Array:
         """Where some subtopic ids stand in the arrays; -1 for one that is not there."""
@@ -171,9 +173,10 @@ class Assigner:
         """Each text's chances by topic, the place of its subtopic, and its fit."""
         kept = self.places(given["subtopic"])
         own = np.where(given["learned"], kept, -1)
-        views, fits = self._views(features, own)
+        counts = known_columns(features.terms, self.terms)
+        views, fits = self._views(features, counts, own)
         scores = self.weights[0] * views[0] + self.weights[1] * views[1] + self._log_prior
-        chances = self._chances(features, own, scores, views[0])
+        chances = self._chances(counts, own, scores, views[0])
         allowed = np.isin(self.topic_ids, among) if among else True
         columns = np.where(allowed, chances, -1).argmax(axis=1)
         places = np.where(self._columns == columns[:, None], scores, -np.inf).argmax(axis=1)
@@ -181,13 +184,12 @@ class Assigner:
         _put_first(chances, self._columns[places], given["confidence"])
         return chances, places, fits
 
-    def _chances(self, features: Features, own: Array, scores: Array, by_terms: Array) -> Array:
+    def _chances(self, counts: Sparse, own: Array, scores: Array, by_terms: Array) -> Array:
         """The topics' posterior, blended with the shares of the words that they account for."""
         posterior = self._by_topic(np.add, np.exp(scores - scores.max(axis=1, keepdims=True)))
         posterior /= posterior.sum(axis=1, keepdims=True)
         merit = self._by_topic(np.maximum, by_terms)
         merit[np.arange(len(own)), posterior.argmax(axis=1)] = np.inf
-        counts = known_columns(features.terms, self.terms)
         columns = np.where(own >= 0, self._columns[own], -1)
         # Squared, as any text shares a few words with other topics.
         shares = word_shares(counts, self._topic_sums, columns, merit) ** 2
@@ -200,9 +202,8 @@ class Assigner:
         starts = np.searchsorted(self.topics[order], self.topic_ids)
         return join.reduceat(np.ascontiguousarray(by_subtopic[:, order]), starts, axis=1)
 
-    def _views(self, features: Features, own: Array) -> tuple[Array, Array]:
+    def _views(self, features: Features, counts: Sparse, own: Array) -> tuple[Array, Array]:
         """The terms' and the vector's scores, each texts by subtopics, and each text's fit."""
-        counts = known_columns(features.terms, self.terms)
         evidence = self._multinomials.evidence(counts, own)
         by_terms = self._multinomials.scores(counts, own, evidence) / _damping(counts)[:, None]
         if not self.projection.size:
@@ -246,7 +247,8 @@ def unjudged(count: int) -> Array:
 
 def known_columns(terms: Sparse, known: Array) -> Sparse:
     """Hashed terms as columns of the known ones."""
-    places = find(known, terms.indices)
+    hashes, hash_of_entry = np.unique(terms.indices, return_inverse=True)
+    places = find(known, hashes)[hash_of_entry]  # faster than a search for each entry
     kept = places >= 0
     ends = np.concatenate([[0], np.cumsum(kept)])[terms.indptr].astype(np.int32)
     entries = (terms.data[kept], places[kept].astype(np.int32), ends)
