@@ -1,6 +1,6 @@
-"""Does the default's accuracy hold over seeds, on other cuts, and with a larger encoder?
+"""Does accuracy hold over seeds, on other cuts, in two languages, with a larger encoder?
 
-python -m benchmarks.robustness CORPUS_FOLDER seeds|cuts|larger
+python -m benchmarks.robustness CORPUS_FOLDER seeds|cuts|mixed|larger
 """
 
 import subprocess
@@ -94,6 +94,28 @@ def cuts(folder: Path) -> None:
         print(f"| {corpus.name} | {' | '.join(f'{ami(corpus.labels, f):.3f}' for f in found)} |")
 
 
+def mixed(folder: Path) -> None:
+    """The sections that an English corpus and another one share, as one corpus."""
+    shared = {
+        ("bbc", "gnad-de", 150): "sport=Sport business=Wirtschaft tech=Web entertainment=Kultur",
+        ("agnews", "thucnews-zh", 200): (
+            "Sports=sports Business=finance Sci/Tech=science World=politics"
+        ),
+    }
+    print("| corpus | AMI with the sections | with the languages | told k | with the languages |")
+    for (*names, most), pairs in shared.items():
+        rows = []
+        for side, name in enumerate(names):
+            corpus = corpora.load(folder, name).capped(1, most, name)
+            sections = [pair.split("=")[side] for pair in pairs.split()]
+            labelled = zip(corpus.texts, corpus.labels, strict=True)
+            rows += [(text, sections.index(it), side) for text, it in labelled if it in sections]
+        texts, *truths = zip(*rows, strict=True)
+        found = [GistMap(k).fit_predict(list(texts)) for k in ("auto", len(sections))]
+        cells = (f"{ami(truth, labels):.3f}" for labels in found for truth in truths)
+        print(f"| {' and '.join(names)} | {' | '.join(cells)} |")
+
+
 def larger(folder: Path) -> None:
     print("| corpus | MiniLM | all-mpnet-base-v2 | its encoding, seconds |")
     for name in ("banking77", "stackexchange-titles", "tweet"):
@@ -109,4 +131,4 @@ def larger(folder: Path) -> None:
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
-    {"seeds": seeds, "cuts": cuts, "larger": larger}[sys.argv[2]](Path(sys.argv[1]))
+    {"seeds": seeds, "cuts": cuts, "mixed": mixed, "larger": larger}[sys.argv[2]](Path(sys.argv[1]))
