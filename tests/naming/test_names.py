@@ -359,3 +359,9 @@ def test_words_that_scatter_over_a_field_give_its_name():
 
 def test_every_field_is_a_subject():
     assert {it.field for it in listed("en").values()} <= {None, *listed("en")}
+
+
+def test_a_subject_that_is_taken_is_told_apart_by_a_proper_name():
+    second = broad(POLITICS, 2) + fill("Ottawa") * 2
+    found = names(broad(POLITICS, 1), second, fill("Excel") * 60)
+    assert found[:2] == ["Politics", "Politics (Ottawa)"]

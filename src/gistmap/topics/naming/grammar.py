@@ -70,7 +70,7 @@ thought know make makes making made take takes taking took tell told give see lo
 looking help explain understand find good best better different possible able certain
 specific various two three new next last current way ways question questions problem
 problems issue issues people lot time times day days week weeks month months year
-years today yesterday stuff kind writes wrote article inc corp ltd co com monday
+years today yesterday stuff kind writes wrote article inc corp ltd co com et al monday
 tuesday wednesday thursday friday saturday sunday january february april june july
 august september october november december"""
 _FILLER = frozenset(_EMPTY_WORDS.split())

@@ -186,8 +186,15 @@ class Namer:
         first = next(spelled, None) or opening_words(
             self._corpus.texts[text] for text in np.flatnonzero(groups.labels == row).tolist()
         )
+        # A subject that another group has taken may still be far better than the next choice.
+        stands_out = len(options) > 1 and options[1].score < 0.7 * options[0].score
+        proper = (it for it in options if it.phrase >= 0 and not it.text.islower())
+        marks = (
+            map(self._speller.inside_sentence, proper) if stands_out and options[0].gloss else ()
+        )
+        qualified = (f"{first} ({mark})" for mark in marks)
         numbered = (f"{first} {number}" for number in count(2))
-        return map(sentence_case, chain([first], spelled, numbered))
+        return map(sentence_case, chain([first], qualified, spelled, numbered))
 
 
 def _leading(options: list[Candidate], most: int) -> list[Candidate]:

@@ -43,7 +43,7 @@ class Subjects:
     def offers(self, groups: Groups) -> list[list[Candidate]]:
         matches = self.matches(groups.weights)
         # A subject that fits several groups as well is less telling of each.
-        owned = (matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)) ** 0.1
+        owned = (matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)) ** 0.07
         # Many a short text on a subject holds none of its cues, so each cue counts thrice.
         reaches = 1 - np.exp(-3 * (groups.shares @ self._pooled.sign()).toarray())
         return [
