@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -177,3 +178,31 @@ def test_the_last_topic_stays_and_an_empty_document_cannot_move():
     with pytest.raises(GistmapError, match="no words"):
         model.move(6, 0)
     assert_agrees(model.split(0, 5))
+
+
+def test_a_later_download_from_the_same_page_makes_only_its_new_changes(model):
+    changes = [
+        {"op": "rename", "topic": 1, "name": "Both"},
+        {"op": "merge", "topics": [0, 1]},
+        {"op": "merge", "topics": [2, 0]},
+    ]
+    file = {"run": model.result_.fingerprint, "changes": changes}
+    once = model.apply(file).result_
+    assert model.apply(file).result_ is once
+    changes.append({"op": "rename", "topic": 3, "name": "Later"})
+    assert model.apply(file).model_.names == {2: "Both", 3: "Later"}
+    with pytest.raises(GistmapError, match="no topic '1'"):
+        model.apply(file | {"changes": [{"op": "merge", "topics": [3, 1]}]})
+
+
+def test_an_edit_made_twice_is_undone_at_once(model):
+    names, labels = model.model_.names, model.labels_
+    assert model.rename(0, "Mine").rename(0, "Mine").undo().model_.names == names
+    assert (model.move(1, labels[30]).move(1, labels[30]).undo().labels_ == labels).all()
+
+
+def test_a_parents_name_is_not_taken_for_a_misspelled_topic(model):
+    topics = tuple(replace(topic, parent_name="Pastimes") for topic in model.topics_)
+    model.result_ = replace(model.result_, model=replace(model.model_, topics=topics))
+    with pytest.raises(GistmapError, match="heading of several topics"):
+        model.rename("pastimes", "Hobbies")

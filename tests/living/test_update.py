@@ -111,3 +111,33 @@ def test_own_embeddings_serve_updates_and_their_lack_is_named():
     model.partial_fit([texts[0], *new], embeddings=encode([texts[0], *new])).split(4)
     assert set(model.labels_[120:]) == {4, 5}
     assert_agrees(model, encode(texts + new))
+
+
+def test_an_id_column_under_another_name_still_knows_its_documents():
+    texts = corpus(10)
+    model = GistMap(4, encoder="none").fit(table(range(40), texts, state=["open"] * 40))
+    again = pa.table({"Ticket ID": [0, 1, 77], "text": texts[:3], "state": ["closed"] * 3})
+    with pytest.raises(GistmapError, match="no column 'id'"):
+        model.partial_fit(again, id="id")
+    assert added(model, again) == (1, 2)
+    assert model.explain(77).text == texts[2]
+
+
+def test_an_id_that_comes_again_with_another_text_is_pointed_out(caplog):
+    model = GistMap(4, encoder="none").fit(table(range(40), corpus(10)))
+    model.partial_fit(table(range(40, 44), corpus(1, seed=1)))
+    assert "--id" not in caplog.text
+    model.partial_fit(table(range(42, 46), corpus(1, seed=2)))
+    assert "the 'id' of 2 of the added documents" in caplog.text
+
+
+def test_a_date_or_group_column_under_another_name_is_refused(caplog):
+    old = table(range(40), corpus(10), day=["2025-01-06"] * 40, channel=["chat", "mail"] * 20)
+    model = GistMap(4, encoder="none", date="day", groups=["channel"]).fit(old)
+    ids, texts, days, ways = range(40, 44), corpus(1, seed=1), ["3/4/2025"] * 4, ["Chat"] * 4
+    with pytest.raises(GistmapError, match="column 'day'. If 'opened' is"):  # noqa: RUF043
+        model.partial_fit(table(ids, texts, opened=days, channel=ways))
+    with pytest.raises(GistmapError, match="column 'channel'. If 'via' is"):  # noqa: RUF043
+        model.partial_fit(table(ids, texts, day=["2025-01-13"] * 4, via=ways))
+    assert added(model, table(ids, texts, order=[45366] * 4, shop=["north"] * 4)) == (4, 0)
+    assert "no column 'day'" in caplog.text

@@ -24,7 +24,9 @@ def find_topic(result: Result, wanted: int | str) -> Topic:
     if found:
         return found
     hint = "The table of topics lists their ids and names."
-    if typed.isascii() and typed.isdecimal() and len(typed) < 9:
+    if any(name_key(topic.parent_name) == name_key(typed) for topic in result.topics):
+        hint = "That is the heading of several topics; name one of those."
+    elif typed.isascii() and typed.isdecimal() and len(typed) < 9:
         if int(typed) < result.next_topic:
             hint = f"It was merged, dropped or undone. {hint}"
     elif near := difflib.get_close_matches(name_key(typed)[:200], by_name, 1):

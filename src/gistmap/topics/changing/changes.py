@@ -6,10 +6,12 @@ from itertools import groupby
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gistmap.errors import GistmapError
 from gistmap.io.small import read_json
+from gistmap.progress import log
 from gistmap.topics.changing import edit
 from gistmap.topics.changing.history import recorded
 from gistmap.topics.changing.model_names import LanguageModel
@@ -29,27 +31,34 @@ _OPTIONAL = {"split": ("k",)}
 
 
 def apply(result: Result, changes: Any) -> Result:
-    """From a file's path, its content, or its list of changes alone. `undo` takes back all."""
+    """From a file's path, its content, or its list of changes alone. `undo` takes back all.
+
+    The same object if they change nothing.
+    """
     if isinstance(changes, str | os.PathLike):
         changes = read_json(changes)
+    is_tied = isinstance(changes, Mapping) and changes.get("run")
     if isinstance(changes, Mapping):
         changes = _unwrapped(changes, result.fingerprint)
     if not isinstance(changes, list | tuple) or not changes:
         raise GistmapError('There are no changes. Give a list of them under the key "changes".')
     for number, change in enumerate(changes, 1):
         _check(change, number)
-    after, done = result, 0
+    after, done, made = result, 0, _made_already(result, changes) if is_tied else []
     for run in _runs(changes):
         try:
             with threadpool_limits(1, "blas"):
-                after = _carried_out(after, run)
+                after = after if run[0] in made else _carried_out(after, run)
         except GistmapError as error:
             if len(changes) == 1:
                 raise
             where = f"Changes {done + 1} to {done + len(run)}" if run[1:] else f"Change {done + 1}"
             raise GistmapError(f"{where}: {error} Nothing was changed.") from error
         done += len(run)
-    return recorded(result, after, _in_words(changes))
+    if made:
+        log.info("Skipped %d of the changes: their topics have been merged already", len(made))
+    same = after.topics == result.topics and after.verdicts.tobytes() == result.verdicts.tobytes()
+    return result if same else recorded(result, after, _in_words(changes))
 
 
 def named_by(result: Result, namer: LanguageModel, topics: Sequence[int | str]) -> Result:
@@ -71,6 +80,25 @@ def _unwrapped(file: Change, fingerprint: str) -> Any:
             'Name that run, or take "run" out of the file to apply them here.'
         )
     return file.get("changes")
+
+
+def _made_already(result: Result, changes: Sequence[Change]) -> list[Change]:
+    """A report that stays open downloads its earlier merges again, with the later changes."""
+    merges = [it for it in changes if it["op"] == "merge" and _were_merged(result, it["topics"])]
+    gone = {topic for it in merges for topic in it["topics"]} - set(result.model.names)
+    return merges + [it for it in changes if it["op"] == "rename" and it["topic"] in gone]
+
+
+def _were_merged(result: Result, topics: Sequence[int | str]) -> bool:
+    """Whether some are gone, and most of each one's texts are now in one and the same topic."""
+    models = [*(step.model for step in result.history.steps), result.model]
+    last = next((it for it in reversed(models) if set(topics) <= set(it.names)), result.model)
+    if last is result.model:
+        return False
+    then = last.verdicts["topic"]
+    now = result.model.verdicts["topic"][: len(then)]
+    homes = {np.bincount(now[then == it] + 1, minlength=1).argmax() - 1 for it in topics}
+    return len(homes) == 1 and -1 not in homes
 
 
 def _check(change: Any, number: int) -> None:

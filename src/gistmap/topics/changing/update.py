@@ -11,13 +11,16 @@ from gistmap.io.documents import Documents
 from gistmap.parallel import HERE
 from gistmap.progress import stage
 from gistmap.topics.assigning.features import Distinct, Features
-from gistmap.topics.changing.arrivals import aligned, unknown_rows
+from gistmap.topics.changing.arrivals import (
+    aligned,
+    check_compared,
+    unknown_rows,
+    warn_of_reused_ids,
+)
 from gistmap.topics.changing.founding import with_subjects
 from gistmap.topics.changing.history import recorded
 from gistmap.topics.changing.novelty import new_subjects
-from gistmap.topics.changing.revise import (
-    placed,
-)
+from gistmap.topics.changing.revise import placed
 from gistmap.topics.comparing.trends import check_dates
 from gistmap.topics.model import Judged
 from gistmap.topics.result import Result
@@ -40,11 +43,12 @@ def update(
     result: Result, new: Documents, embeddings: Array | None = None, id_column: str | None = None
 ) -> Result:
     """The same object if no document is new."""
-    old = result.documents
-    new = aligned(new, old)
-    rows = unknown_rows(new, old, id_column or result.settings.id_column)
+    old, id_column = result.documents, id_column or result.settings.id_column
+    new = aligned(new, old, id_column)
+    rows = unknown_rows(new, old, id_column)
     if not rows:
         return result
+    check_compared(new, old, result.settings)
     added = new.take(rows)
     documents = replace(Documents.concat([old, added]), source=old.source, id_column=old.id_column)
     check_dates(documents, result.settings)
@@ -53,6 +57,7 @@ def update(
     raw = Distinct.among(added.texts, None if embeddings is None else embeddings[rows])
     with threadpool_limits(1, "blas"):
         after = _with_new_topics(_with_documents(result, documents, raw), result).counted()
+    warn_of_reused_ids(added, old)
     return recorded(result, after, f"the update from {new.source}")
 
 
