@@ -5,6 +5,8 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -75,10 +77,18 @@ def new_run(folder: Path, *, overwrite: bool = False) -> Iterator[None]:
 def existing_run(folder: Path, *, writing: bool = False) -> Iterator[None]:
     if not any((folder / part).exists() for part in ("model", f"{HIDDEN}/binding")):
         raise GistmapError(
-            f"{folder} holds no gistmap run. Name the folder that `gistmap cluster` wrote."
+            f"{folder} holds no gistmap run. Name the folder that `gistmap cluster` wrote"
+            f"{_run_near(folder)}."
         )
     with locked(folder, writing=writing):
         yield
+
+
+def _run_near(path: Path) -> str:
+    """The run that a wrong path may have meant: the one around it, in it or beside it."""
+    patterns = [(path.parent, _RECEIPT), (path, f"*/{_RECEIPT}"), (path.parent, f"*/{_RECEIPT}")]
+    runs = [str(it.parents[1]) for place, pattern in patterns for it in place.glob(pattern)]
+    return "".join(f', such as "{it}"' for it in get_close_matches(str(path), runs, 1, cutoff=0))
 
 
 def open_model(folder: Path) -> Model:
@@ -145,7 +155,9 @@ def encoded_in(folder: Path) -> Encoded | None:
     return None
 
 
-def export_report(result: Result, path: Path, *, overwrite: bool = False) -> None:
+def export_report(
+    result: Result, path: Path, *, text: bool = True, overwrite: bool = False
+) -> None:
     """Write a report by itself. It ends in its own digest, by which a later one may replace it."""
     if path.is_file() and not overwrite:
         with path.open("rb") as file:
@@ -155,6 +167,9 @@ def export_report(result: Result, path: Path, *, overwrite: bool = False) -> Non
                 f"{path} already exists, and is not a report as this method wrote it. "
                 "Choose another name, or give overwrite=True."
             )
+    if not text:
+        settings = replace(result.settings, report_text=False)
+        result = replace(result, model=replace(result.model, settings=settings))
     page = _sealed(render(result).encode(errors="replace"))
     with atomic_file(path) as draft:
         draft.write_bytes(page)
@@ -220,7 +235,11 @@ def _check_replaceable(folder: Path) -> None:
     if not receipt and _files(folder):
         raise GistmapError(f"{folder} holds files that are not a gistmap run. {cure}")
     if receipt.get("edited"):
-        raise GistmapError(f"{folder} holds a run with your edits or updates. {cure}")
+        raise GistmapError(
+            f"{folder} holds a run with your edits or updates, which a new run would discard. "
+            "`gistmap update` adds documents to it. "
+            "To start afresh, choose another folder with -o, or give --overwrite."
+        )
     _check_ours(folder, _entries(receipt.get("files", {})))
 
 

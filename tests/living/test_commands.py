@@ -51,6 +51,7 @@ def test_update_says_what_grew_and_what_it_skipped(run, command):
     before = shown(run)
     assert "Skipped 367 documents" in command("update", run, MESSAGES, NEXT_WEEK)
     assert shown(run) == before
+    assert "Removed its 45 documents" in command("undo", run)
 
 
 def test_the_id_given_to_cluster_serves_later_updates(command, tmp_path):
@@ -79,6 +80,39 @@ def test_an_error_is_one_line_and_a_failing_exit(run):
     done = gistmap("merge", run, 0, 99)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "no topic '99'" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "cure"),
+    [
+        ("undo my run", 'needs quotes: "my run"'),
+        ("search my run refund", 'needs quotes: "my run"'),
+        ("undo .", 'such as "my run"'),
+        ("undo tickets.csv", 'such as "my run"'),
+        ("undo my_run/report.html", 'such as "my run"'),
+        ("rename my_run 0 Money back", "(back). A name with spaces needs quotes"),
+        ("tickets.csv", 'gistmap cluster "tickets.csv"'),
+    ],
+)
+def test_a_slip_in_typing_is_answered_with_its_cure(run, words, cure):
+    run.rename(run.with_name("my run"))
+    run.with_name("tickets.csv").touch()
+    done = gistmap(*(word.replace("_", " ") for word in words.split()), cwd=run.parent)
+    assert done.returncode
+    assert cure in done.stderr
+
+
+def test_a_corrected_report_can_be_shared_without_its_texts(run, command, tmp_path):
+    command("rename", run, 0, "Our own name")
+    before, copy = shown(run), tmp_path / "shared.html"
+    command("report", run, "-o", copy, "--no-text")
+    assert b"Our own name" in copy.read_bytes()
+    assert b'class="texts"' not in copy.read_bytes()
+    with pytest.raises(GistmapError, match="already exists"):
+        command("report", run, "-o", copy)
+    command("report", run, "-o", copy, "--overwrite")
+    assert copy.read_bytes().startswith(before["report.html"])
+    assert shown(run) == before
 
 
 def test_a_table_changed_by_hand_and_an_edited_run_are_not_replaced(run, command):

@@ -4,7 +4,9 @@ import atexit
 import gc
 import io
 import logging
+import os
 import sys
+from itertools import combinations
 
 import click
 
@@ -62,13 +64,32 @@ def main() -> None:
         error.show()
         sys.exit(2)
     except click.ClickException as error:
-        _fail(f"{error.format_message()} See --help.", 2)
+        _fail(_usage_message(error.format_message()), 2)
     except click.Abort:
         _fail("Interrupted.", 130)
     except MemoryError:
         _fail("Out of memory. Close other programs, or give fewer documents.", 1)
     except (GistmapError, OSError) as error:
-        _fail(str(error), 1)
+        _fail(f"{error}{_unquoted_path(sys.argv[1:])}", 1)
+
+
+def _usage_message(message: str) -> str:
+    words = sys.argv[1:]
+    if message.startswith("No such command") and os.path.lexists(words[0]):
+        return f'Say what to do with it, as in: gistmap cluster "{words[0]}"'
+    hint = _unquoted_path(words)
+    if not hint and message.startswith("Got unexpected extra argument"):
+        hint = " A name with spaces needs quotes around it."
+    return f"{message}{'.' if message.endswith(')') else ''}{hint} See --help."
+
+
+def _unquoted_path(words: list[str]) -> str:
+    """A hint, if the shell has cut a path at its spaces."""
+    for first, last in combinations(range(min(len(words), 20)), 2):
+        path = " ".join(words[first : last + 1])
+        if os.path.lexists(path) and not os.path.lexists(words[first]):
+            return f' A path with spaces needs quotes: "{path}".'
+    return ""
 
 
 def _fail(message: str, code: int) -> None:

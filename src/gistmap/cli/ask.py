@@ -1,4 +1,4 @@
-"""The commands that ask about a run: `search` and `explain`."""
+"""The commands that ask about a run: `search`, `explain` and `report`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -48,7 +48,7 @@ def search(out: Path, query: tuple[str, ...], most: int, **places: str | None) -
 @click.argument("document", metavar="DOCUMENT_ID")
 @options.relocation
 def explain(out: Path, document: str, **places: str | None) -> None:
-    """Show what put a document in its topic, and what speaks for the runner-up."""
+    """Show what put a document in its topic, and the runner-up."""
     from gistmap.topics.explain import explain
 
     why = explain(_opened(out, **places), document)
@@ -64,6 +64,22 @@ def explain(out: Path, document: str, **places: str | None) -> None:
         role = "Runner-up, topic" if place == 1 and why.topic >= 0 else role
         say(f"\n{role} {case.topic}, {case.name} (weight {case.weight:.2f})")
         _show_case(case)
+
+
+@click.command()
+@options.run_folder
+@click.option("-o", "--output", type=options.PATH, required=True, metavar="FILE", help="The copy.")
+@options.no_text
+@options.overwrite
+def report(out: Path, output: Path, report_text: bool, overwrite: bool) -> None:
+    """Write a copy of the report to share, with your corrections."""
+    from gistmap.runs import export_report, open_result
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError("-o takes a name that ends in .html.")
+    options.check_free(output, (), overwrite)
+    export_report(open_result(out), output, text=report_text, overwrite=True)
+    say(f"Wrote {output}")
 
 
 def _show_case(case: "Case") -> None:
@@ -85,4 +101,4 @@ def _opened(out: Path, encoder: str | None, wikipedia: str | None) -> "Result":
     return replace(result, model=result.model.relocated(encoder, wikipedia))
 
 
-COMMANDS = (search, explain)
+COMMANDS = (search, explain, report)

@@ -35,7 +35,7 @@ def assign(
     overwrite: bool,
     **reading: Any,
 ) -> None:
-    """Label new documents with the topics in OUT, which stays unchanged."""
+    """Label new documents with the topics in OUT. OUT stays unchanged."""
     from gistmap.pipelines import assign_into
     from gistmap.runs import open_model
     from gistmap.topics.scale.workers import workers_at

@@ -54,13 +54,7 @@ _option = click.option
     default="csv",
     help="Of the tables.",
 )
-@_option(
-    "--no-text",
-    "report_text",
-    flag_value=False,
-    default=True,
-    help="Leave the documents out of the report.",
-)
+@options.no_text
 @_option("--cache", type=options.PATH, metavar="FOLDER", help="Keep vectors here for later runs.")
 @_option(
     "--sample",

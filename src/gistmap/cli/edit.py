@@ -73,7 +73,7 @@ def drop(out: Path, topic: str, **how: Any) -> None:
 @options.naming
 @_changing
 def apply(out: Path, file: Path, **how: Any) -> None:
-    """Carry out a JSON file of changes, such as the report's: all of them, or none."""
+    """Carry out a file of changes, such as the report's. All are made, or none."""
     _apply(out, file, **how)
 
 
@@ -104,7 +104,10 @@ def undo(out: Path, **how: Any) -> None:
 
     before, after = _change(out, history.undo, **how)
     say(f"Took back {before.history.steps[-1].what}.")
-    show_changes(before, after)
+    if removed := len(before.documents) - len(after.documents):
+        say(f"Removed its {counted(removed, 'document')}.")
+    else:
+        show_changes(before, after)
 
 
 @click.command()
@@ -131,6 +134,8 @@ def update(out: Path, inputs: tuple[str, ...], **how: Any) -> None:
 
     before, after = _change(out, add, **how)
     show_update(summarise(before, after, offered), before, after)
+    if after is not before:
+        say(f"Open {out / 'report.html'}. `gistmap undo` takes this back.")
 
 
 def _apply(out: Path, changes: Any, **how: Any) -> None:
@@ -140,7 +145,7 @@ def _apply(out: Path, changes: Any, **how: Any) -> None:
     show_changes(before, after)
     if moved := int((before.labels != after.labels).sum()):
         say(f"{counted(moved, 'document')} changed topic.")
-    say("`gistmap undo` takes this back.")
+    say("That is so already." if after is before else "`gistmap undo` takes this back.")
 
 
 def _change(

@@ -18,6 +18,13 @@ overwrite = click.option(
     "--overwrite", is_flag=True, help="Replace edits and files that gistmap did not write."
 )
 assign_all = click.option("--assign-all", is_flag=True, help="Give misfits their nearest topic.")
+no_text = click.option(
+    "--no-text",
+    "report_text",
+    flag_value=False,
+    default=True,
+    help="Leave the documents out of the report.",
+)
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Send the per-document work to a Dask cluster."
 )

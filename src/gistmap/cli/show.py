@@ -79,11 +79,15 @@ def tally(statuses: Counter[str]) -> str:
         kinds[status.partition(":")[0]] += count
     total = kinds.total()
     rest = [
-        f"{kinds[kind]:,} {words} ({kinds[kind] / total:.1%})"
+        f"{kinds[kind]:,} {words} ({_share(kinds[kind] / total)})"
         for kind, words in _STATUS_WORDS.items()
         if kinds[kind]
     ]
     return f"{counted(total, 'document')}{': ' if rest else ''}{', '.join(rest)}."
+
+
+def _share(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.001 else "under 0.1%"
 
 
 def _width(text: Iterable[str]) -> int:
