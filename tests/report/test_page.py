@@ -76,6 +76,26 @@ def test_topics_are_listed_and_their_documents_paged(page, result):
     expect(page.locator(".pager")).to_have_text(f"21–40 of {topic(result, 'space').size}")
 
 
+def test_typical_documents_are_the_examples_despite_greetings_and_moves(visit, result):
+    moved = apply(result, [{"op": "move", "document": "ticket-0", "topic": "space"}])
+    texts = [f"Dear team, {text} Regards, Jo" for text in moved.documents.texts]
+    page = visit(render(replace(moved, documents=replace(moved.documents, texts=texts))))
+    open_topic(page, "space")
+    expect(page.locator(".doc-card")).to_have_count(5)
+    listed = page.locator(".doc-card .text").all_inner_texts()
+    assert listed[:3] == [f"Dear team, {it} Regards, Jo" for it in topic(moved, "space").examples]
+    assert texts[0] not in listed
+
+
+def test_paper_gets_every_topic_of_a_groups_table(visit, result):
+    many = tuple(replace(result.topics[0], id=id, name=f"Subject {id}") for id in range(20))
+    page = visit(render(with_model(result, topics=many).counted()))
+    page.click("#groups-tab")
+    expect(page.locator(".share-table tbody tr")).to_have_count(12)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".share-table tbody tr")).to_have_count(20)
+
+
 def test_search_filters_the_counts_lists_map_and_download(page, result):
     texts = result.documents.texts
     wanted = [row for row, text in enumerate(texts) if "comet" in text and "orbit" in text]
@@ -91,6 +111,8 @@ def test_search_filters_the_counts_lists_map_and_download(page, result):
     search(page, "creme brulee", 1)
     expect(page.locator(".doc-card mark")).to_have_text(["Crème", "BRÛLÉE"])
     search(page, "音乐", 1)
+    search(page, "ticket-17", 1)
+    expect(page.locator(".doc-card .text")).to_have_text(texts[17])
     search(page, "(.*", 0)
     page.click("#selection .filter")
     expect(page.locator("#search")).to_have_value("")

@@ -86,7 +86,7 @@ def _contents(result: "Result", limits: packing.Limits) -> tuple[dict[str, Any],
         spent = _PAGE_BYTES + len(json.dumps(about)) + 2 * len(rows) * len(columns)
         texts = packing.pack_texts(result, rows, max(limits.file_bytes - spent, _PAGE_BYTES))
         columns |= {"row": rows + 1, "shortened": texts.shortened}
-        about["text"], pieces = summary.describe_texts(texts), texts.pieces
+        about["text"], pieces = summary.describe_texts(result, texts), texts.pieces
     return about | {"columns": list(columns)}, packing.pack_columns(columns), pieces
 
 

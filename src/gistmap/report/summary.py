@@ -101,9 +101,13 @@ def describe_grouping(grouping: Grouping) -> dict[str, Any]:
     }
 
 
-def describe_texts(texts: Texts) -> dict[str, Any]:
-    shortened = int(texts.shortened.sum())
-    return {"cells": texts.cell_names, "kept": texts.kept_characters, "shortened": shortened}
+def describe_texts(result: "Result", texts: Texts) -> dict[str, Any]:
+    return {
+        "cells": texts.cell_names,
+        "kept": texts.kept_characters,
+        "shortened": int(texts.shortened.sum()),
+        "hasIds": bool(result.documents.id_column),
+    }
 
 
 def _spots(anchors: Array) -> list[list[float] | None]:

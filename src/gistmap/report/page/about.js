@@ -5,8 +5,8 @@ function holdings() {
   return [
     text
       ? [
-          "This file holds the documents’ text. To share the topics without it, run again with ",
-          el("code", "--no-text"),
+          "This file holds the documents’ text. To share the topics without it, run ",
+          el("code", "gistmap report FOLDER -o shared.html --no-text"),
           ".",
         ]
       : "This file holds no document’s text or id: only topic names, keywords, counts and unlabelled points.",

@@ -1,6 +1,5 @@
 // Renaming and merging topics in the page, and the file that carries the changes back.
 
-const CHANGES_FILE = "gistmap-changes.json";
 let savedChanges = "[]";
 /** "rename" or "merge" while that form is open. */
 let openForm = null;
@@ -66,7 +65,7 @@ function mergeForm(topic, nearby) {
 
 function downloadChanges() {
   const file = { gistmap_changes: 1, run: report.run, changes };
-  saveFile(CHANGES_FILE, "application/json", [JSON.stringify(file, null, 2)]);
+  saveFile("gistmap-changes.json", "application/json", [JSON.stringify(file, null, 2)]);
   savedChanges = JSON.stringify(changes);
 }
 
@@ -83,7 +82,8 @@ function drawCorrections() {
     el(
       "p",
       "To keep them, download the file and run ",
-      el("code", `gistmap apply FOLDER ${CHANGES_FILE}`),
+      el("code", "gistmap apply FOLDER FILE"),
+      " with this report’s folder and that file.",
     ),
   );
 }

@@ -42,22 +42,24 @@ function docCard(doc, patterns) {
   );
 }
 
-/** The documents that a topic's examples were cut from, then its most confident ones. */
+/** The documents that a topic's examples were cut from, then confident ones near its centre. */
 function typicalDocs(topic, chosen) {
-  const opening = (text) =>
-    text
-      .slice(0, 400)
-      .replace(/[^\p{L}\p{N}]/gu, "")
-      .slice(0, 60);
+  const opening = (text) => text.slice(0, 600).replace(/[^\p{L}\p{N}]/gu, "");
   const sure = chosen.toSorted(bySureness);
-  const byOpening = new Map(
-    sure
-      .slice(0, 5000)
-      .reverse()
-      .map((doc) => [opening(texts.text[doc]), doc]),
-  );
-  const examples = topic.examples.map((text) => byOpening.get(opening(text)));
-  return distinct([...examples.filter((doc) => doc !== undefined), ...sure]);
+  const openings = sure
+    .slice(0, 5000)
+    .map((doc) => [opening(texts.text[doc]), doc])
+    .sort(([first], [second]) => first.length - second.length);
+  // An example lacks its document's greeting and signature.
+  const examples = topic.examples.flatMap((example) => {
+    const start = opening(example).slice(0, 60);
+    return openings.find(([text]) => text.includes(start))?.[1] ?? [];
+  });
+  // Confidence alone would put first whatever was moved here by hand.
+  const [x, y] = topic.at ?? [0, 0];
+  const distance = (doc) => Math.hypot(docs.x[doc] - x, docs.y[doc] - y);
+  const central = sure.slice(0, sure.length / 2).sort((a, b) => distance(a) - distance(b));
+  return distinct([...examples, ...central, ...sure]);
 }
 
 /** The first few documents whose texts differ. */

@@ -99,7 +99,7 @@ function groupCard(column, value, found, most) {
 
 /** Until the reader asks for all: the topics that differ in these groups, and the largest. */
 function tabledTopics(column, shown) {
-  if (wholeTables.has(column) || topics.length <= TABLE_ROWS + 4) return topics;
+  if (printing || wholeTables.has(column) || topics.length <= TABLE_ROWS + 4) return topics;
   const { differences } = report.groups[column];
   const differing = topics.filter(({ parts }) =>
     shown.some((value) => differences[parts[0]][value]),
@@ -195,8 +195,9 @@ const groupsView = () => [
   el("h2", "Where groups differ"),
   el(
     "p.lede",
-    "A bar is a topic’s share of the group; the tick is its share of all other documents. ",
-    "Bars and arrows mark only differences beyond what chance would give. ",
+    report.groups.some(({ differences }) => differences.slice(0, NONE).flat().some(Boolean))
+      ? "A bar is a topic’s share of the group; the tick is its share of all other documents. Bars and arrows mark only differences beyond what chance would give. "
+      : "No difference is beyond what chance would give. ",
     POOLED && `These figures are of ${TABLED}. `,
     topics.some((topic) => topic.parts.length > 1) && "Topics merged here are not yet tested.",
   ),

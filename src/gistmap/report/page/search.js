@@ -44,7 +44,8 @@ function searchFor(query) {
     return EVERY_DOC.map((doc) => found[docs.topic[doc]]);
   }
   foldedTexts ??= texts.text.map(fold);
-  return foldedTexts.map(holdsAll);
+  const id = report.text.hasIds ? query.trim() : null;
+  return foldedTexts.map((text, doc) => texts.id[doc] === id || holdsAll(text));
 }
 
 /** The `[start, end]` of each match in the text as written, in order. */

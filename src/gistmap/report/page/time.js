@@ -60,7 +60,8 @@ function timeView() {
     el(
       "p.lede",
       `Each card shows a topic’s share of ${TABLED}, ${report.time.unit} by ${report.time.unit}, on its own scale. `,
-      "“From” and “to” compare the first third of the documents with the last. ",
+      changing.length > 0 &&
+        "“From” and “to” compare the first third of the documents with the last. ",
       undated &&
         `${counted(undated, "document")} without a date ${undated === 1 ? "is" : "are"} left out.`,
     ),
