@@ -354,3 +354,9 @@ def test_without_scripts_the_topics_are_a_table(visit, result):
     page = visit(render(result), ready="table", java_script_enabled=False)
     names = page.locator("tbody td:first-child").all_inner_texts()
     assert names == [each.name for each in result.topics]
+
+
+def test_the_shown_command_names_an_id_only_if_the_user_did(result):
+    named = with_model(result, settings=replace(result.settings, id_column="id"))
+    assert "--id id" in render(named)
+    assert "--id id" not in render(result)

@@ -116,10 +116,10 @@ def _spots(anchors: Array) -> list[list[float] | None]:
 
 def _command(result: "Result") -> str:
     settings, documents, usual = result.settings, result.documents, Settings()
-    options = [("--text", column) for column in documents.text_columns]
-    options += [("--id", documents.id_column)] if documents.id_column else []
-    if settings.split:  # The text and id of a part are columns of ours.
-        options = [("--id", settings.id_column)] if settings.id_column else []
+    # The text of a part is a column of ours.
+    options = [("--text", column) for column in documents.text_columns if not settings.split]
+    # Not a detected id: naming it would change what an update skips.
+    options += [("--id", settings.id_column)] if settings.id_column else []
     for name in ("split", "n_topics", "method", "encoder", "language", "detail", "seed", "wordnet",
                  "wikipedia", "date", "date_order", "sample"):  # fmt: skip
         if (value := getattr(settings, name)) != getattr(usual, name):

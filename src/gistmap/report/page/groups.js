@@ -116,19 +116,16 @@ function shareTable(column, shown) {
     rowOf(counts, topic).map((count, value) => count / totals[value]),
   );
   const most = largest(shares.flatMap((row) => shown.map((value) => row[value])));
-  const heading = (value) =>
-    el(
-      "th",
-      { scope: "col" },
-      button(
-        "",
-        `column-${column}-${value}`,
-        () => toggleGroup(column, value),
-        { "aria-pressed": isChosenGroup(column, value) },
-        theirs(values[value]),
-        el("span.note", number(totals[value])),
-      ),
-    );
+  const heading = (value) => {
+    const label = [theirs(values[value]), el("span.note", number(totals[value]))];
+    const pressed = { "aria-pressed": isChosenGroup(column, value) };
+    const choose = () => toggleGroup(column, value);
+    // Chromium leaves buttons out where it repeats a table's head on later pages.
+    const content = printing
+      ? label
+      : button("", `column-${column}-${value}`, choose, pressed, label);
+    return el("th", { scope: "col" }, content);
+  };
   const cell = ({ parts }, share, value) => {
     const sign = parts.length === 1 && { 1: "▲ ", "-1": "▼ " }[differences[parts[0]][value]];
     return el(
@@ -195,9 +192,8 @@ const groupsView = () => [
   el("h2", "Where groups differ"),
   el(
     "p.lede",
-    report.groups.some(({ differences }) => differences.slice(0, NONE).flat().some(Boolean))
-      ? "A bar is a topic’s share of the group; the tick is its share of all other documents. Bars and arrows mark only differences beyond what chance would give. "
-      : "No difference is beyond what chance would give. ",
+    report.groups.some(({ differences }) => differences.slice(0, NONE).flat().some(Boolean)) &&
+      "A bar is a topic’s share of the group; the tick is its share of all other documents. Bars and arrows mark only differences beyond what chance would give. ",
     POOLED && `These figures are of ${TABLED}. `,
     topics.some((topic) => topic.parts.length > 1) && "Topics merged here are not yet tested.",
   ),
