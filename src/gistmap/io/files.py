@@ -14,8 +14,9 @@ from gistmap.io.documents import OPENING, PATH, PLACE, Documents
 from gistmap.io.formats import TABLES, format_of
 from gistmap.io.limits import Unreadable, read_whole, reason
 from gistmap.io.mail import mail_text, mailbox_messages
+from gistmap.io.pdf import pdf_text
 from gistmap.io.sources import Source
-from gistmap.io.splitting import parts
+from gistmap.io.splitting import parts, with_closing_attached
 from gistmap.io.worker import Workers
 from gistmap.parallel import map_threads
 from gistmap.progress import stage
@@ -75,7 +76,7 @@ def _text(file: io.BufferedReader, format: str, workers: Workers, split: str | N
         raise Unreadable("a table or archive among documents; give it as an input of its own")
     if format == "pdf":
         content = read_whole(file, limits.FILE_BYTES)
-        return workers.run(extract.pdf_text, content, split == "paragraph")
+        return workers.run(pdf_text, content, split == "paragraph")
     if format == "docx":
         return workers.run(extract.docx_text, read_whole(file, limits.FILE_BYTES))
     text = _tidy(decode(read_whole(file, limits.DOCUMENT_BYTES)))
@@ -98,7 +99,9 @@ def _mail(path: str, content: bytes, place: str = "") -> _Document:
 
 
 def _split(document: _Document, unit: str) -> Iterator[_Document]:
-    for place, text in parts(document.text, unit):
+    is_mail = "from" in document.details
+    whole = with_closing_attached(document.text) if is_mail and unit != "page" else document.text
+    for place, text in parts(whole, unit):
         yield replace(document, text=text, place=", ".join(filter(None, [document.place, place])))
 
 

@@ -11,6 +11,7 @@ from gistmap.io.tables import with_columns
 UNITS = ("paragraph", "page")
 
 _HEADING_LENGTH = 50
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_END = re.compile(r"[.!?。！？][\"”')]?$")
 
@@ -24,13 +25,23 @@ def parts(text: str, unit: str) -> list[tuple[str, str]]:
             found += [(f"page {number}", page.strip())] if page.strip() else []
             continue
         prefix = f"page {number}, " if len(pages) > 1 else ""
-        found += [(f"{prefix}paragraph {n}", part) for n, part in enumerate(_paragraphs(page), 1)]
+        more = [(f"{prefix}paragraph {n}", part) for n, part in enumerate(_paragraphs(page), 1)]
+        if found and more and _runs_on(found[-1][1], more[0][1]):
+            place, start = found.pop()
+            start = start[:-1] if re.search(r"\w-$", start[-2:]) else f"{start}\n"
+            more[0] = place, start + more[0][1]
+        found += more
     return found or [("", "")]
+
+
+def _runs_on(start: str, rest: str) -> bool:
+    """Whether a page ends in the middle of a sentence."""
+    return rest[0].islower() and not _SENTENCE_END.search(start[-2:])
 
 
 def _paragraphs(page: str) -> Iterator[str]:
     """A heading stays with the paragraph under it."""
-    blocks = [block.strip() for block in re.split(r"\n\s*\n", page)]
+    blocks = [block.strip() for block in _BLANK_LINE.split(page)]
     blocks = [block for block in blocks if _LETTER.search(block)]  # Not page numbers or rules.
     if len(blocks) == 1:
         # Without blank lines, lines are paragraphs if they end as sentences do.
@@ -49,6 +60,17 @@ def _paragraphs(page: str) -> Iterator[str]:
 
 def _is_marked(block: str) -> bool:
     return re.fullmatch(r"#{1,6} .*", block) is not None
+
+
+def with_closing_attached(mail: str) -> str:
+    """A sign-off and signature go with the last paragraph: alone, they would form a topic."""
+    body, *signature = re.split(r"\n(?=-- ?\n)", mail, maxsplit=1)
+    blocks = _BLANK_LINE.split(body.rstrip())
+    end = len(blocks) - 1
+    while end > 1 and len(blocks[end]) < _HEADING_LENGTH and not _SENTENCE_END.search(blocks[end]):
+        end -= 1
+    last = _BLANK_LINE.sub("\n", "\n".join(blocks[end:] + signature))
+    return "\n\n".join([*blocks[:end], last])
 
 
 def split_rows(whole: Documents, unit: str) -> Documents:
