@@ -127,9 +127,30 @@ def test_a_log_with_colours_is_text(load):
     assert load("\n".join(lines), "server.log").texts == lines
 
 
-def test_mixed_encodings_are_refused(load):
+@pytest.mark.parametrize(("before", "stray", "after"), [(20, 1, 0), (0, 1, 20), (9, 99, 0)])
+def test_mixed_encodings_are_refused(load, before, stray, after):
+    start, end = saved([HEADER, *ROWS * before]).encode(), saved(ROWS * after).encode()
     with pytest.raises(GistmapError, match="mixed encodings"):
-        load(saved(TABLE + ROWS * 20).encode() + saved(ROWS).encode("cp1252"))
+        load(start + saved(ROWS[2:3] * stray).encode("cp1252") + end)
+
+
+def test_a_code_page_that_shows_only_further_down(load):
+    texts = ["The café was closed"] * 15 + ["Az előfizetés „hamarosan” lejár, és nem működik"] * 60
+    assert load(saved([["id", "text"], *enumerate(texts)]).encode("cp1250")).texts == texts
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("first", [0, 3], ids=["several columns", "one column"])
+def test_joined_files_lose_their_later_headers(load, caplog, encoding, quoting, first):
+    rows = [row[first:] for row in TABLE]
+    assert cells(load(saved(rows, quoting=quoting).encode(encoding) * 3)) == rows[1:] * 3
+    assert "2 row(s) repeat the header" in caplog.text
+
+
+def test_a_cell_like_its_columns_name_is_data(load):
+    rows = [*ROWS, ["012", "2024-01-07", "open", "message"]]
+    assert cells(load(saved([HEADER, *rows]))) == rows
 
 
 def test_a_file_without_a_header_keeps_its_first_row(load):

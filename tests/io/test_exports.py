@@ -85,3 +85,7 @@ def test_a_chat_export_gives_its_messages_and_not_its_users(tmp_path, caplog):
     assert documents.texts == [*TEXTS, ""]
     assert "profile.phone" not in documents.table.column_names
     assert "users.json" in caplog.text
+
+
+def test_two_exports_under_one_another_have_one_header(saved):
+    assert read(saved((QUALTRICS + ROWS) * 2)).texts == TEXTS * 2

@@ -84,6 +84,7 @@ def test_unreadable_files_are_listed_and_the_run_goes_on(folder):
     lock = b"/Encrypt<</Filter/Standard/V 1/R 2/P -1/O(%s)/U(%s)>>/Root" % (b"o" * 32, b"u" * 32)
     bad = {
         "scan.pdf": (pdf([[]]), "scanned"),
+        "stamped.pdf": (pdf([laid_out(["Copy"], [], [f"Page {n}"]) for n in "12"]), "scanned"),
         "locked.pdf": (pdf([["secret"]]).replace(b"/Root", lock), "encrypted"),
         "cut.pdf": (b"%PDF-1.4 and no more", "damaged"),
         "cut.docx": (b"PK\x03\x04", "damaged"),
@@ -124,6 +125,13 @@ def test_loops_and_pipes_in_a_folder_do_not_hang(tmp_path):
 def test_one_bad_byte_spoils_no_other_letter(tmp_path, content, text):
     (tmp_path / "a.txt").write_bytes(content)
     assert read(tmp_path).texts == [text]
+
+
+def test_an_early_bad_byte_is_a_listed_problem_and_garbles_nothing(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"it\x92s\n" + "Schöne Grüße\n".encode() * 20)
+    documents = read(tmp_path)
+    assert documents.texts == [""]
+    assert "mixed encodings, at 'it\ufffd'" in documents.problems[0]
 
 
 def test_a_line_like_the_start_of_a_picture_is_still_text(tmp_path):
@@ -173,6 +181,70 @@ def test_parts_of_a_pdf_know_their_place(tmp_path):
     parts = read(tmp_path / "a.pdf", split="paragraph")
     assert parts.texts == ["\n".join(lines) for lines in (first, second, second)]
     assert parts.ids[1].endswith("a.pdf#page 1, paragraph 2")
+
+
+def laid_out(top, body, bottom):
+    """A page's lines, with the first of `bottom` near its foot."""
+    return [*top, "", "", *body, *[""] * (57 - len(top) - len(body)), *bottom]
+
+
+BODIES = [["Refunds are paid within", "five days of a return."], ["Parcels leave", "at noon."]]
+
+
+@pytest.mark.parametrize("split", [None, "page", "paragraph"])
+def test_a_pdf_loses_its_running_headers_and_footers(tmp_path, split):
+    pages = [
+        laid_out(["Shop handbook", "Confidential"], body, [f"Page {number} of 2"])
+        for number, body in enumerate(BODIES, 1)
+    ]
+    (tmp_path / "a.pdf").write_bytes(pdf(pages))
+    words = " ".join(read(tmp_path, split=split).texts).split()
+    assert " ".join(words) == " ".join(BODIES[0] + BODIES[1])
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [laid_out([title], BODIES[0], []) for title in ("Refunds", "Returns")],
+        [[f"Ticket {number}", *BODIES[0], *BODIES[1]] for number in range(3)],
+    ],
+    ids=["titles", "not set apart"],
+)
+def test_other_lines_at_the_top_of_a_page_stay(tmp_path, pages):
+    (tmp_path / "a.pdf").write_bytes(pdf(pages))
+    assert read(tmp_path).texts[0].split() == " ".join(map(" ".join, pages)).split()
+
+
+def test_small_print_on_the_rim_of_a_single_page_is_a_footer(tmp_path):
+    lines = [*BODIES[0], *BODIES[1]]
+    large, small = (b"T* <" + b"....".hex().encode() + b"> Tj", b"/F 7 Tf 0 -690 Td")
+    content = pdf([[*lines, "....", "Shop Ltd"]]).replace(large, small.ljust(len(large)))
+    (tmp_path / "a.pdf").write_bytes(content)
+    assert read(tmp_path).texts[0].split() == " ".join(lines).split()
+
+
+@pytest.mark.parametrize(
+    ("end", "start", "texts"),
+    [
+        ("It is paid with-", "in five days.", ["It is paid within five days."]),
+        ("It is paid", "in five days.", ["It is paid\nin five days."]),
+        ("It is paid.", "eBay is told.", ["It is paid.", "eBay is told."]),
+        ("First slide", "Second slide", ["First slide", "Second slide"]),
+    ],
+)
+def test_a_paragraph_runs_on_over_a_page(tmp_path, end, start, texts):
+    (tmp_path / "a.pdf").write_bytes(pdf([[end], [start]]))
+    parts = read(tmp_path, split="paragraph")
+    assert (parts.texts, parts.column("place")[0]) == (texts, "page 1, paragraph 1")
+
+
+def test_a_signature_is_no_paragraph_of_its_own(tmp_path):
+    body = "It fails.\n\nPlease help.\n\nRegards,\n\nAnn\n\n-- \nShop Ltd\n\nThis mail is private."
+    (tmp_path / "a.eml").write_bytes(mail("My card", body))
+    assert read(tmp_path, split="paragraph").texts[-2:] == [
+        "It fails.",
+        "Please help.\nRegards,\nAnn\n-- \nShop Ltd\nThis mail is private.",
+    ]
 
 
 def test_word_pages(tmp_path):

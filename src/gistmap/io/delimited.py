@@ -82,6 +82,13 @@ def _lines(blocks: Iterable[bytes]) -> Iterator[str]:
     return chain.from_iterable(split_lines(block.decode()) for block in blocks)
 
 
+def _holds(table: pa.Table, column: int, pattern: str) -> bool:
+    import pyarrow.compute as pc
+
+    cells = table.columns[column : column + 1]
+    return any(pc.any(pc.match_substring_regex(each, pattern)).as_py() for each in cells)
+
+
 @dataclass
 class _Parser:
     dialect: Dialect
@@ -136,15 +143,9 @@ class _Parser:
         except pa.ArrowInvalid:  # Ragged rows.
             return block, None
         spans_lines = np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")) > len(table)
-        return block, None if spans_lines and self._may_hide_rows(table) else table
-
-    def _may_hide_rows(self, table: pa.Table) -> bool:
-        import pyarrow.compute as pc
-
-        return any(
-            pc.any(pc.match_substring_regex(column, shape.pattern)).as_py()
-            for column, shape in zip(table.columns, self._hidden_rows, strict=False)
-        )
+        suspects = [(len(row) - 1, f"^\ufeff?{re.escape(row[-1])}$") for row in self.header.repeats]
+        suspects += enumerate(shape.pattern for shape in self._hidden_rows if spans_lines)
+        return block, None if any(_holds(table, *suspect) for suspect in suspects) else table
 
     @cached_property
     def _hidden_rows(self) -> list[re.Pattern[str]]:
@@ -169,6 +170,9 @@ class _Parser:
                 self._check_sequence(previous, record)
             previous = record
             self.rows += 1
+            if self.header.is_repeated_in(record.cells):
+                self._note(record, "repeat the header, and are skipped")
+                continue
             spans_lines = "\n" in record.text.rstrip()
             if spans_lines and any(map(re.Pattern.match, self._hidden_rows, record.cells)):
                 if self.dialect.separator == "\t":  # Such files are often written without quoting.

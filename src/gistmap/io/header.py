@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from statistics import median
 
 from gistmap.io.columns import BODY_NAMES, count_words, name_role
@@ -30,10 +30,15 @@ class Header:
     """Rows above the table."""
     rows: int
     """Of the header itself; 0 if there is none."""
+    repeats: frozenset[tuple[str, ...]] = frozenset()
+    """Its rows, where they cannot be data: joining files puts them further down as well."""
 
     @property
     def first_row(self) -> int:
         return self.title_rows + self.rows
+
+    def is_repeated_in(self, row: Iterable[object]) -> bool:
+        return _bare(row) in self.repeats
 
 
 def find_header(rows: Sequence[Row], expected: Sequence[str] = ()) -> Header:
@@ -73,12 +78,24 @@ def is_name(cell: str) -> bool:
 def _header_at(at: int, rows: Sequence[Row]) -> Header:
     """Survey tools put questions and choices in further rows. Those fill only blank names."""
     names, count = rows[at], 1
+    below = list(takewhile(lambda row: _bare(row) != _bare(names), rows[at + _MOST_HEADER_ROWS :]))
     for row in rows[at + 1 : at + _MOST_HEADER_ROWS]:
-        if not _continues_header(row, rows[at + _MOST_HEADER_ROWS :]):
+        if not _continues_header(row, below):
             break
         pairs = zip_longest(names, row[: len(names)], fillvalue="")
         names, count = [name if name.strip() else under for name, under in pairs], count + 1
-    return Header(unique_names(names), at, count)
+    # In a single column, a word that was taken for its name may well be an answer.
+    is_sure = len(names) > 1 or is_name(names[0])
+    repeats = frozenset(filter(None, map(_bare, rows[at : at + count] if is_sure else [])))
+    return Header(unique_names(names), at, count, repeats)
+
+
+def _bare(row: Iterable[object]) -> tuple[str, ...]:
+    """A later file brings its byte-order mark along, which also hides a first cell's quotes."""
+    cells = ["" if cell is None else str(cell).strip('\ufeff"') for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return tuple(cells)
 
 
 def _continues_header(row: Row, below: Sequence[Row]) -> bool:

@@ -45,9 +45,10 @@ def read_sheet(content: bytes, source: str, sheet: str | None, expected: Sequenc
         return table_of({})
     header = find_header(top, expected)
     announce_header(header, source)
-    return table_of(
-        dict(zip(header.names, zip(*rows[header.first_row :], strict=True), strict=False))
-    )
+    body = [row for row in rows[header.first_row :] if not header.is_repeated_in(row)]
+    if repeats := len(rows) - header.first_row - len(body):
+        log.warning("%s: %s row(s) repeat the header, and are skipped.", source, f"{repeats:,}")
+    return table_of(dict(zip(header.names, zip(*body, strict=True), strict=False)))
 
 
 def _candidates(book: CalamineWorkbook, sheet: str | None, source: str) -> list[str]:
