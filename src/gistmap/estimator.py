@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from gistmap import report
 from gistmap.arrays import Array
 from gistmap.editing import Editable
+from gistmap.errors import GistmapError
 from gistmap.io.documents import Choice, Documents, as_documents, from_table, is_table
 from gistmap.progress import log
 from gistmap.runs import export_report, open_any, save_run
@@ -100,7 +101,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         documents = as_documents(texts)
         with workers_at(client) as workers:
             supplies = replace(self._supplies(documents, y, embeddings), workers=workers)
-            result = fit(documents, self._settings(), supplies)
+            result = fit(documents, replace(self._settings(), split=documents.split), supplies)
         self._revisions: dict[Path, str] = {}
         if hasattr(self, "update_"):
             del self.update_
@@ -116,6 +117,11 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         if not hasattr(self, "model_"):
             return self.fit(texts, y, embeddings=embeddings)
         before, new = self._result, self._later(texts)
+        if isinstance(texts, Documents) and (split := before.settings.split) and not texts.split:
+            raise GistmapError(
+                f"This model holds {split}s, and these documents are whole. "
+                f"Read them with split={split!r}."
+            )
         if y is not None and any(label_names(y, len(new))):
             log.warning("Only the first fit learns from y. Use move() for later documents.")
         after = update(before, new, _vectors(embeddings, new), id)
@@ -234,6 +240,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         model, result, revision = open_any(Path(folder))
         model = model.relocated(path_as_text(encoder), path_as_text(wikipedia))
         shared = {name: getattr(model.settings, name) for name in _SAME_NAMES}
+        shared["params"] = shared["params"] or None
         loaded = cls(
             model.settings.n_topics or "auto",
             encoder=encoder or model.settings.encoder,

@@ -35,6 +35,8 @@ class Documents:
     """A short name to show, such as `tickets.csv`."""
     start: int = 0
     """How many rows came before these, when reading in chunks."""
+    split: str | None = None
+    """The parts that `read` was asked to cut the documents into."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -67,7 +69,7 @@ class Documents:
         }
         texts = [self.texts[row] for row in chosen]
         table = take(self.table, chosen)
-        return Documents(table, texts, problems, self.text_columns, self.id_column, self.source)
+        return replace(self, table=table, texts=texts, problems=problems, start=0)
 
     def slice(self, start: int, stop: int) -> "Documents":
         """Consecutive rows, which keep their numbers."""
@@ -100,6 +102,7 @@ class Documents:
             next((part.id_column for part in parts if part.id_column), None),
             source_name([part.source for part in parts]),
             parts[0].start,
+            parts[0].split,
         )
 
 

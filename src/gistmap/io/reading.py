@@ -78,7 +78,7 @@ def _pieces(
         tables = TableReader(choice, None if sheet is None else str(sheet))
         rows_in = rows_out = 0
         for whole in _read_each(resolved, tables, split):
-            piece = replace(whole, source=name, start=rows_in)
+            piece = replace(whole, source=name, start=rows_in, split=split)
             if split and piece.text_columns:
                 piece = replace(split_rows(piece, split), start=rows_out)
             rows_in, rows_out = rows_in + len(whole), rows_out + len(piece)

@@ -43,3 +43,9 @@ class Topic:
     categories: tuple[Link, ...] = ()
     summary: str = ""
     named_by_user: bool = False
+
+    def __repr__(self) -> str:
+        """Short enough that a notebook can show all the topics."""
+        return (
+            f"Topic(id={self.id}, name={self.name!r}, size={self.size}, keywords={self.keywords})"
+        )

@@ -89,7 +89,9 @@ def label_names(labels: Any, count: int) -> list[str]:
     is_list = isinstance(labels, Iterable) and not isinstance(labels, str | Mapping)
     values = list(labels) if is_list else []
     if len(values) != count or any(isinstance(it, Iterable) > isinstance(it, str) for it in values):
-        raise GistmapError(f"y must hold one label for each of the {count:,} texts.")
+        raise GistmapError(
+            f"y must hold one label for each of the {count:,} texts. Give vectors as embeddings=."
+        )
     return list(map(_label_name, values))
 
 
