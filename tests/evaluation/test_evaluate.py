@@ -136,3 +136,22 @@ def test_the_command_never_writes_over_a_file_unasked(table, tmp_path):
     assert "--overwrite" in command(table, "-o", mine).stderr
     assert "is an input" in command(table, "-o", table, "--overwrite").stderr
     assert (mine.read_text(), table.read_bytes()) == ("mine", before)
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
+def test_a_picture_replaces_only_an_earlier_picture(tmp_path, suffix):
+    found, path = evaluate(TEXTS, LABELS, "words", seeds=1), tmp_path / f"figure.{suffix}"
+    path.write_bytes(b"mine")
+    with pytest.raises(GistmapError, match="overwrite=True"):
+        found.plot_confusion(path)
+    assert path.read_bytes() == b"mine"
+    found.plot_confusion(path, overwrite=True)
+    found.plot_confusion(path)
+    assert path.read_bytes().startswith((b"\x89PNG", b"<?xml", b"%PDF"))
+
+
+def test_methods_go_by_name():
+    with pytest.raises(GistmapError, match="by name"):
+        evaluate(TEXTS, LABELS, [GistMap()])
+    with pytest.raises(GistmapError, match="Its methods: 'words'"):
+        evaluate(TEXTS, LABELS, "words", seeds=1).confusion("nouns")

@@ -95,8 +95,13 @@ def evaluate(
 
 def _names(given: str | Iterable[str]) -> list[str]:
     """Commas separate names too, as no name holds one."""
-    joined = given if isinstance(given, str) else ",".join(given)
-    return list(dict.fromkeys(joined.lower().replace(",", " ").split()))
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(name, str) for name in names):
+        raise GistmapError(
+            "Methods and views are given by name, such as 'wnmf'. To score a model of your own, "
+            "use gistmap.evaluation.measures.score(classes, clusters)."
+        )
+    return list(dict.fromkeys(",".join(names).lower().replace(",", " ").split()))
 
 
 def _topic_count(asked: Any, classes: Classes | None) -> Any:

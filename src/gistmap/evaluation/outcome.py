@@ -1,7 +1,7 @@
 """What an evaluation found."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from gistmap.evaluation.classes import Classes
 from gistmap.evaluation.measures import contingency
 from gistmap.evaluation.unlabelled import stability
 from gistmap.io.arrow import table_of
+from gistmap.io.tables import find_name
 
 _DECIMALS = {"topics": 1, "seconds": 2, "features": 0}
 
@@ -33,7 +34,7 @@ class Confusion(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    labels: Array
+    labels: Array = field(repr=False)
     """Each document's topic id, or -1."""
     names: dict[int, str]
     scores: dict[str, float]
@@ -67,20 +68,25 @@ class Evaluation:
 
     def confusion(self, method: str | None = None) -> Confusion:
         """Of a method's first run. Topics are ordered by their main class, to form a diagonal."""
-        run = self.runs.get(method or next(iter(self.runs), ""), [None])[0]
-        if self.classes is None or run is None:
+        if self.classes is None or not self.runs:
             raise GistmapError("A confusion matrix needs labels, and a method that was evaluated.")
+        methods = list(self.runs)
+        run = self.runs[find_name(methods, method or methods[0], "The evaluation", "method")][0]
         known, found = self.classes.of_row[self.scored], run.labels[self.scored]
         counts, ids = contingency(known, found), np.unique(found)
         order = np.lexsort((-counts.max(axis=1), counts.argmax(axis=1), ids < 0))
         topics = [run.names.get(topic, "(no topic)") for topic in ids[order].tolist()]
         return Confusion(counts[order], topics, [self.classes.names[at] for at in np.unique(known)])
 
-    def plot_confusion(self, path: str | os.PathLike[str]) -> None:
-        """Draw every method's confusion matrix in one .png, .svg or .pdf file."""
+    def plot_confusion(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Draw every method's confusion matrix in one .png, .svg or .pdf file.
+
+        An earlier picture from this method is replaced; any other file needs `overwrite`.
+        """
         from gistmap.evaluation.plots import draw_confusions
 
-        draw_confusions({method: self.confusion(method) for method in self.runs or [""]}, path)
+        confusions = {method: self.confusion(method) for method in self.runs or [""]}
+        draw_confusions(confusions, path, overwrite)
 
     def __repr__(self) -> str:
         classes = f" in {len(self.classes.names):,} classes" if self.classes else ""

@@ -1,6 +1,7 @@
 """Confusion matrices as pictures. Matplotlib is optional, so it is imported late."""
 
 import importlib.util
+import io
 import os
 import warnings
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gistmap.errors import GistmapError
-from gistmap.io.atomic import atomic_file
+from gistmap.io.atomic import write_export
 from gistmap.progress import log, printable
 
 if TYPE_CHECKING:
@@ -28,23 +29,26 @@ def check_plottable(path: str | os.PathLike[str]) -> None:
         raise GistmapError("Drawing needs Matplotlib: pip install 'gistmap[plot]'.")
 
 
-def draw_confusions(confusions: Mapping[str, "Confusion"], path: str | os.PathLike[str]) -> None:
+def draw_confusions(
+    confusions: Mapping[str, "Confusion"], path: str | os.PathLike[str], overwrite: bool
+) -> None:
     check_plottable(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     shape = np.max([confusion.counts.shape for confusion in confusions.values()], axis=0)
     height, width = np.minimum(shape * _CELL_INCHES, 18) + np.array([2.5, 4])
-    across = int(np.ceil(np.sqrt(len(confusions))))
+    across = len(confusions) if len(confusions) <= 3 else int(np.ceil(np.sqrt(len(confusions))))
     down = -(-len(confusions) // across)
     # Names are users' text: dollar signs in them must not start a formula.
     with rc_context({"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none"}):
         figure = Figure(figsize=(width * across, height * down), layout="constrained")
         for place, (method, confusion) in enumerate(confusions.items(), 1):
             _draw(figure.add_subplot(down, across, place, title=method), confusion)
-        kind = Path(path).suffix[1:].lower()
-        with atomic_file(path) as draft, warnings.catch_warnings(record=True) as caught:
-            figure.savefig(draft, format=kind)
+        kind, picture = Path(path).suffix[1:].lower(), io.BytesIO()
+        with warnings.catch_warnings(record=True) as caught:
+            figure.savefig(picture, format=kind)
+    write_export(path, picture.getvalue(), overwrite=overwrite)
     if kind != "svg" and any("missing from font" in str(each.message) for each in caught):
         log.warning("Matplotlib's font lacks some letters in the names. An .svg file shows them.")
 

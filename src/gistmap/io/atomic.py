@@ -1,11 +1,14 @@
 """Files that are either whole or absent."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gistmap.errors import GistmapError
+
+_LARGEST_EXPORT = 2**28
 
 
 @contextmanager
@@ -30,3 +33,22 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_export(path: str | os.PathLike[str], content: bytes, *, overwrite: bool) -> None:
+    """Write a page or picture. It ends in its own digest, by which a later one may replace it."""
+    with atomic_file(path) as draft:
+        if Path(path).is_file() and not overwrite:
+            with Path(path).open("rb") as file:
+                old = file.read(_LARGEST_EXPORT)
+            if old and old != _sealed(old[: -len(_sealed(b""))]):
+                raise GistmapError(
+                    f"{path} already exists, and is not as gistmap wrote it. "
+                    "Choose another name, or give overwrite=True."
+                )
+        draft.write_bytes(_sealed(content))
+
+
+def _sealed(content: bytes) -> bytes:
+    """A comment in HTML and SVG, and past the end of a PNG or PDF."""
+    return content + f"<!-- gistmap {hashlib.sha256(content).hexdigest()} -->\n".encode()
