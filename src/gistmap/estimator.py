@@ -206,10 +206,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
         An earlier report from this method is replaced; any other file needs `overwrite`.
         """
-        result = self._result
-        settings = replace(result.settings, report_text=text and result.settings.report_text)
-        result = replace(result, model=replace(result.model, settings=settings))
-        export_report(result, Path(path), overwrite=overwrite)
+        export_report(self._result, Path(path), text=text, overwrite=overwrite)
         return Path(path)
 
     def plot(self) -> Any:

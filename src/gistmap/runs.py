@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gistmap.errors import GistmapError
-from gistmap.io.atomic import atomic_file
+from gistmap.io.atomic import write_export
 from gistmap.io.folder import HIDDEN, changing, locked
 from gistmap.io.writing import write_table
 from gistmap.parallel import map_threads
@@ -25,7 +25,6 @@ from gistmap.topics.storage import load_model, load_store, load_vectors, save_mo
 
 _RECEIPT = "store/written.json"
 """A digest of every file that we wrote, by which we know our files from the user's."""
-_LARGEST_REPORT = 2**28
 OUTPUTS = (
     "documents",
     "topics",
@@ -158,21 +157,11 @@ def encoded_in(folder: Path) -> Encoded | None:
 def export_report(
     result: Result, path: Path, *, text: bool = True, overwrite: bool = False
 ) -> None:
-    """Write a report by itself. It ends in its own digest, by which a later one may replace it."""
-    if path.is_file() and not overwrite:
-        with path.open("rb") as file:
-            old = file.read(_LARGEST_REPORT)
-        if old and old != _sealed(old[: -len(_sealed(b""))]):
-            raise GistmapError(
-                f"{path} already exists, and is not a report as this method wrote it. "
-                "Choose another name, or give overwrite=True."
-            )
+    """Write a report by itself."""
     if not text:
         settings = replace(result.settings, report_text=False)
         result = replace(result, model=replace(result.model, settings=settings))
-    page = _sealed(render(result).encode(errors="replace"))
-    with atomic_file(path) as draft:
-        draft.write_bytes(page)
+    write_export(path, render(result).encode(errors="replace"), overwrite=overwrite)
 
 
 def write_run(
@@ -216,10 +205,6 @@ def write_run(
         (draft / _RECEIPT).write_text(json.dumps({"edited": edited, "files": written}), "utf-8")
         if not overwrite:
             _check_ours(folder, _entries(written | ours))
-
-
-def _sealed(page: bytes) -> bytes:
-    return page + f"<!-- gistmap {hashlib.sha256(page).hexdigest()} -->\n".encode()
 
 
 def _revision(folder: Path) -> str:

@@ -94,6 +94,17 @@ def test_a_new_fit_forgets_the_last_update_and_takes_lists_as_arrays(model):
     assert not {"goal", "bank"} & {word for topic in model.topics_ for word in topic.keywords}
 
 
+@pytest.mark.parametrize("split", [None, "paragraph"])
+def test_a_file_that_only_lost_its_page_header_is_known(tmp_path, split):
+    texts = corpus(10)
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number}.txt").write_text(f"Annual report, page 1.\n\n{text}")
+    model = GistMap(4, encoder="none").fit(read(tmp_path, split=split))
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number}.txt").write_text(text if number else f"{text} and a new ending")
+    assert added(model, read(tmp_path, split=split)) == (1, 39)
+
+
 def test_a_folder_read_again_adds_only_its_new_files(tmp_path):
     for number, text in enumerate(corpus(10)):
         (tmp_path / f"{number}.txt").write_text(text)

@@ -59,6 +59,10 @@ def test_a_folder_serves_as_encoder_and_a_changed_one_is_refused(messages, tmp_p
         GistMap.load(tmp_path / "run", encoder=tmp_path / "other").predict(messages[100:])
 
 
+def test_the_default_models_are_known_without_their_owner():
+    assert load_encoder("all-MiniLM-L6-v2") is load_encoder("auto")
+
+
 def test_a_folder_without_a_model_says_what_it_needs(tmp_path):
     with pytest.raises(GistmapError, match=r"tokenizer\.json"):
         load_encoder(str(tmp_path))

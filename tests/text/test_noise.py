@@ -219,3 +219,26 @@ def test_any_text_can_be_cleaned():
     cleaner = Cleaner.learn([f"{text} {FOOTERS[0]}" for text in texts])
     assert cleaner.clean(texts) == [cleaner.clean([text])[0] for text in texts]
     assert Cleaner.learn([]) == Cleaner.learn(["", " "]) == Cleaner()
+
+
+@pytest.mark.parametrize(
+    ("text", "cleaned"),
+    [
+        ("Good morning,\r\n\r\nThe lid is cracked", "The lid is cracked"),
+        ("Hi, the lid is cracked", "the lid is cracked"),
+        ("Guten Morgen\nDer Deckel ist kaputt", "Der Deckel ist kaputt"),
+        ("Cracked lid\n\nGood evening!\nIt came like this", "Cracked lid\nIt came like this"),
+        ("Good morning routines are hard to keep", "Good morning routines are hard to keep"),
+        ("Hello Kitty mug is cracked", "Hello Kitty mug is cracked"),
+        ("Good morning!", "Good morning!"),
+    ],
+)
+def test_a_greeting_needs_no_name(text, cleaned):
+    assert Cleaner().clean([text]) == [cleaned]
+
+
+def test_a_model_of_the_first_rules_goes_on_cleaning_by_them():
+    stored = {"version": 1, "passages": [], "keeps_quotes": False, "set_aside": []}
+    cleaner, text = Cleaner.from_json(stored), "Good morning,\nThe \x1b[1mlid is cracked"
+    assert cleaner.clean([text]) == [text]
+    assert cleaner.to_json() == stored

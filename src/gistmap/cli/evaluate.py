@@ -63,5 +63,5 @@ def evaluate(
         write_table(found.table(), out)
         say(f"Wrote {out}.")
     if confusion:
-        found.plot_confusion(confusion)
+        found.plot_confusion(confusion, overwrite=overwrite)
         say(f"Wrote {confusion}.")

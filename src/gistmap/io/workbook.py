@@ -49,6 +49,7 @@ def write(chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, path: Pat
         for chunk in chunks():
             for values in zip(*map(_values, chunk.columns), strict=True):
                 sheet.append(values, widths)
+        sheet.sheet.autofilter(0, 0, sheet.row - 1, len(header) - 1)
 
 
 def _values(column: Column) -> list[Any]:

@@ -25,6 +25,12 @@ _GREETING = re.compile(
     rf"\s*{_HELLO}(?:(?: (?:{_NAME}|team|support|there|all|and|or|und)){{1,4}} ?[,!:](?=\s+\S)"
     rf"|(?: {_NAME}){{1,2}} *(?=\n\s*\S))"
 )
+_DAYTIME = any_of("guten (?:morgen|abend), bonsoir, buenos días, buenas tardes, bom dia, boa tarde")
+# On a line of its own, which may follow the subject's, or before a comma at the very start.
+_BARE_GREETING = re.compile(
+    rf"(?:(.{{0,200}}\n)\s*?)??(?:{_HELLO}|{_DAYTIME})"
+    r"(?(1)[,!.]? *\r?\n|(?:[,!]|\.? *\r?\n))\s*(?=\S)"
+)
 _SIGN_OFF_LINE = re.compile(rf"\n(?=.{{2,32}}+\n)[ \t]*+(?:{_GOODBYE}[,.!]?|--) *(?=\n)")
 _SIGN_OFF_AND_NAME = re.compile(rf"[.!?\n]\s*{_GOODBYE},(?: {_NAME},?){{1,6}}\s*$")
 _DEVICE = "iPhone|iPad|Android|Samsung|Galaxy|BlackBerry|Huawei|Pixel|phone|mobile|smartphone"
@@ -49,6 +55,11 @@ def strip_courtesies(text: str) -> str:
     if "," in text[-100:] and (sign_off := _SIGN_OFF_AND_NAME.search(text, max(1, end - 100))):
         text = text[: sign_off.start() + 1]
     return text
+
+
+def strip_bare_greeting(text: str) -> str:
+    greeting = _BARE_GREETING.match(text.lstrip())
+    return (greeting[1] or "") + greeting.string[greeting.end() :] if greeting else text
 
 
 def strip_signature(text: str) -> str:

@@ -47,8 +47,6 @@ def strip_markup(text: str) -> str:
     A text that only mentions a tag ("centre a <div>") or has <brackets> is not HTML, and stays.
     """
     text = _strip_latex(_strip_tags(text))
-    if "\x1b" in text:
-        text = _TERMINAL_COLOUR.sub("", text)
     if ";" in text:
         if "#" in text or "quot;" in text:
             text = _BROKEN_ENTITY.sub(r"&\1", text)
@@ -56,6 +54,10 @@ def strip_markup(text: str) -> str:
         if entities:
             text = _strip_tags(text)
     return _BULLETIN_CODE.sub(" ", text) if "[/" in text else text
+
+
+def strip_colours(text: str) -> str:
+    return _TERMINAL_COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def strip_links(text: str) -> str:

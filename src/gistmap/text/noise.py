@@ -14,13 +14,14 @@ from gistmap.errors import GistmapError
 from gistmap.text import mail
 from gistmap.text.boilerplate import find_boilerplate
 from gistmap.text.corpus import tokenise
+from gistmap.text.courtesies import strip_bare_greeting
 from gistmap.text.language import stop_words
-from gistmap.text.markup import strip_addresses, strip_links, strip_markup
+from gistmap.text.markup import strip_addresses, strip_colours, strip_links, strip_markup
 from gistmap.text.passages import Passage, strip_passages
 from gistmap.text.sample import sample
 from gistmap.text.tokens import normalise
 
-_FORMAT = 1
+_RULES = 2
 _SAMPLE_SIZE = 2000
 _SAMPLE_CHARACTERS = 1_000_000
 _LEAST_SAMPLE = 200
@@ -47,6 +48,11 @@ class Cleaner:
     keeps_quotes: bool = False
     """Whether the words of quoted messages follow the author's own, or are dropped."""
     set_aside: tuple[SetAside, ...] = ()
+    rules: int = _RULES
+    """A model knows its texts by their cleaned form, so it keeps the rules that it was made with.
+
+    Those of version 1 leave terminal colours, and greetings without a name.
+    """
 
     @classmethod
     def learn(cls, texts: Sequence[str]) -> "Cleaner":
@@ -54,7 +60,7 @@ class Cleaner:
         distinct = {text for text in texts if text.strip()}
         read = _bounded(sample(distinct, _SAMPLE_SIZE))
         noise: Counter[str] = Counter()
-        messages = [_take_apart(text, noise) for text in read]
+        messages = [_take_apart(text, noise, _RULES) for text in read]
         keeps_quotes = _quotes_tell_subject(messages)
         if keeps_quotes:
             noise["the marks and attributions of quoted replies"] = noise.pop("quoted replies")
@@ -69,13 +75,14 @@ class Cleaner:
     def clean(self, texts: Sequence[str]) -> list[str]:
         """Each text's result depends on that text alone."""
         unreported: Counter[str] = Counter()
-        bodies = [_put_together(_take_apart(it, unreported), self.keeps_quotes) for it in texts]
+        messages = (_take_apart(text, unreported, self.rules) for text in texts)
+        bodies = [_put_together(it, self.keeps_quotes) for it in messages]
         return strip_passages(bodies, self.passages)
 
     def to_json(self) -> dict[str, Any]:
         """Plain data for `json.dumps`."""
         return {
-            "version": _FORMAT,
+            "version": self.rules,
             "passages": [list(passage) for passage in self.passages],
             "keeps_quotes": self.keeps_quotes,
             "set_aside": [asdict(it) for it in self.set_aside],
@@ -84,11 +91,11 @@ class Cleaner:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Cleaner":
         try:
-            if data["version"] > _FORMAT:
+            if data["version"] > _RULES:
                 raise GistmapError("A newer gistmap saved this model. Upgrade gistmap to load it.")
             passages = tuple(tuple(map(str, passage)) for passage in data["passages"])
             set_aside = tuple(SetAside(**it) for it in data["set_aside"])
-            return cls(passages, bool(data["keeps_quotes"]), set_aside)
+            return cls(passages, bool(data["keeps_quotes"]), set_aside, data["version"])
         except (KeyError, TypeError) as error:
             raise GistmapError(
                 "The model's list of ignored passages is damaged. Cluster the texts again."
@@ -123,11 +130,12 @@ def _bounded(texts: list[str]) -> list[str]:
     return kept
 
 
-def _take_apart(text: str, noise: Counter[str]) -> tuple[str, str]:
+def _take_apart(text: str, noise: Counter[str], rules: int) -> tuple[str, str]:
     """The author's own words and the quoted ones. Counts in `noise` what else there was."""
-    plain = strip_markup(text)
+    plain = strip_markup(strip_colours(text) if rules > 1 else text)
     message = mail.parse(plain)
-    own, quoted = message.own, message.quoted
+    own, quoted = strip_bare_greeting(message.own) if rules > 1 else message.own, message.quoted
+    has_courtesies = message.has_courtesies or len(own) < len(message.own)
     for what, strip in (("links", strip_links), ("e-mail addresses", strip_addresses)):
         before = len(own) + len(quoted)
         own, quoted = strip(own), quoted and strip(quoted)
@@ -136,7 +144,7 @@ def _take_apart(text: str, noise: Counter[str]) -> tuple[str, str]:
     for what, is_there in (
         ("markup", plain != text),
         ("mail headers", message.has_headers),
-        ("greetings and signatures", message.has_courtesies),
+        ("greetings and signatures", has_courtesies),
         ("quoted replies", quoted),
     ):
         if is_there:

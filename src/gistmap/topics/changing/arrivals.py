@@ -10,7 +10,7 @@ import pyarrow as pa
 from gistmap.errors import GistmapError
 from gistmap.io.columns import joined_texts
 from gistmap.io.dates import parse_dates
-from gistmap.io.documents import OPENING, Documents
+from gistmap.io.documents import OPENING, PATH, Documents
 from gistmap.io.tables import find_name, match_name, name_key, stack
 from gistmap.progress import log
 from gistmap.topics.comparing.crossing import column_cells
@@ -98,7 +98,31 @@ def unknown_rows(new: Documents, old: Documents, id_column: str | None) -> list[
             rows.append(row)
         elif len(mark) > 1 or not id_column:
             held[mark] -= 1
-    return rows
+    return _without_shortened_files(new, old, rows)
+
+
+def _without_shortened_files(new: Documents, old: Documents, rows: list[int]) -> list[int]:
+    """A file that has only lost some words, such as a PDF's page headers, brings nothing new."""
+    if not all(OPENING in each.table.column_names and not each.text_columns for each in (new, old)):
+        return rows
+    paths = new.column(PATH)
+    suspects = {paths[row] for row in rows} & set(old.column(PATH))
+    now, before = _letters(new, suspects), _letters(old, suspects)
+    same = {path for path in suspects if _is_most_of(now[path], before[path])}
+    return [row for row in rows if paths[row] not in same]
+
+
+def _letters(files: Documents, paths: set[str]) -> dict[str, str]:
+    letters: dict[str, list[str]] = {path: [] for path in paths}
+    for path, text in zip(files.column(PATH), files.texts, strict=True):
+        if path in paths:
+            letters[path].append("".join(filter(str.isalnum, text)))
+    return {path: "".join(parts) for path, parts in letters.items()}
+
+
+def _is_most_of(part: str, whole: str) -> bool:
+    rest = iter(whole)
+    return 2 * len(part) > len(whole) and all(letter in rest for letter in part)
 
 
 def warn_of_reused_ids(added: Documents, old: Documents) -> None:

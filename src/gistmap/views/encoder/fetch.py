@@ -45,6 +45,8 @@ def load_encoder(name: str, language: str = "en", revision: str | None = None) -
                 "Name that one, or cluster again."
             )
         return _prepared(cache_folder(), str(local.resolve()), found, local)
+    if f"sentence-transformers/{name}" in _REVISIONS:
+        name = f"sentence-transformers/{name}"  # as BERTopic's users write it
     return _prepared(cache_folder(), name, revision or _REVISIONS.get(name), None)
 
 
@@ -95,7 +97,7 @@ def _download(name: str, revision: str | None) -> Path:
         cause = type(error).__name__
         raise GistmapError(
             f"The encoder {name} is not a folder here, and could not be fetched from the "
-            f"Hugging Face Hub ({cause}). {_CURE}"
+            f"Hugging Face Hub ({cause}), where names have the form OWNER/MODEL. {_CURE}"
         ) from error
     return folder
 
