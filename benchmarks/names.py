@@ -34,8 +34,19 @@ OTHERS = [
     "biomedical",
 ]
 """Read without BERTopic's names beside them."""
+HELD_OUT = ["arxiv-balanced", "arxiv-6000"]
+"""First read when the naming rules were finished. Keep it so: develop on the others."""
 VERDICTS = Path(__file__).with_name("name-verdicts.tsv")
 PEER_SAMPLE = 20
+
+
+def load_with_k(folder: Path, name: str) -> tuple[Labelled, int | None]:
+    """A corpus, and the number of topics if it is not left to gistmap."""
+    if name == "arxiv-balanced":
+        return load(folder, "arxiv-big").capped(60, 60, name), None
+    if name == "arxiv-6000":  # three subjects make up most of it, which are too few names to count
+        return load(folder, "arxiv-big").take(list(range(6000)), name), 30
+    return load(folder, name), None
 
 
 def classes(corpus: Labelled, labels: np.ndarray, topic: int) -> str:
@@ -92,12 +103,12 @@ def report(corpus: str, system: str, names: dict[str, str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", default=CORPORA + OTHERS)
+    parser.add_argument("names", nargs="*", default=CORPORA + OTHERS + HELD_OUT)
     parser.add_argument("-k", type=int, help="the number of topics, if not chosen by gistmap")
     arguments = parser.parse_args()
     for name in arguments.names:
-        corpus = load(arguments.folder, name)
-        result = fit(read(str(corpus.write(WORK / "texts"))), Settings(n_topics=arguments.k))
+        corpus, k = load_with_k(arguments.folder, name)
+        result = fit(read(str(corpus.write(WORK / "texts"))), Settings(n_topics=arguments.k or k))
         report(name, "gistmap", our_names(corpus, result))
         if name in CORPORA:
             report(name, "BERTopic", peer_names(corpus))
