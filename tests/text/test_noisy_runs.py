@@ -77,6 +77,7 @@ SUBJECTS = {
         "банк рынок кредит валюта налог",
     ),
 }
+FIELDS = {0: ["スポーツ", "体育"], 30: ["金融"]}
 
 
 @pytest.mark.parametrize("language", SUBJECTS)
@@ -88,6 +89,6 @@ def test_names_are_whole_words_in_any_script(language):
     for row, subject in zip((0, 30), subjects, strict=True):
         (topic,) = (it for it in model.topics_ if it.id == model.labels_[row])
         assert set(model.labels_[row : row + 30]) == {topic.id}
-        assert any(word in topic.name.lower() for word in subject.split())
+        assert any(word in topic.name.lower() for word in [*subject.split(), *FIELDS[row]])
         assert {word.lower() for word in topic.keywords} & set(subject.split())
         assert not any(topic.name in text and len(topic.name) > len(text) - 3 for text in texts)

@@ -8,7 +8,7 @@ from gistmap.cluster.kmeans import fill_empty
 from gistmap.cluster.multinomial import Multinomials
 
 _BY_COUNTS, _BY_POINT, _BY_NEIGHBOURS = 1.5, 0.3, 1.5
-_STRAY_ROWS = 8
+_STRAY_ROWS, _STRAY_SHARE = 8, 0.001
 _STRANGER = 0.05  # the vote for a cluster that holds no neighbour
 
 
@@ -31,7 +31,7 @@ class Refiner:
     def without_strays(self, labels: Array) -> Array:
         """With the rows of clusters far smaller than the others in their next best."""
         sizes = np.bincount(labels)
-        strays = sizes < min(_STRAY_ROWS, sizes.mean() / 10)
+        strays = sizes < min(max(_STRAY_ROWS, _STRAY_SHARE * len(labels)), sizes.mean() / 10)
         if not strays.any():
             return labels
         next_best = np.where(strays, -np.inf, self.scores(labels, len(sizes))).argmax(axis=1)
