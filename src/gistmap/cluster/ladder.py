@@ -36,6 +36,11 @@ def agreed_k(
         merit, slope = np.log(agreement + 0.3) + np.log(stability + 0.001), 0.125
     beside = np.pad(merit, 1, mode="edge")
     merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
+    if joined is not None:
+        # A few clusters that are less clear than even fewer are no natural level. That counts
+        # where there are rows enough for many.
+        decline = (np.maximum.accumulate(agreement) - agreement) * (ladder <= _FEW)
+        merit -= decline * np.clip(len(first) / 1500 - 0.5, 0, 1)
     # Any two views agree on the broadest cut, and near-copies make them agree on very fine ones.
     merit += np.log(1 - 1.4 / ladder) - caution * slope * np.log(ladder)
     # Among rungs that are nearly as good, take the middle: it varies less with the seed.
