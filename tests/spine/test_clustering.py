@@ -75,6 +75,16 @@ def test_two_views_agree_on_the_true_number(k):
     assert agreed_k(first, second, np.hstack([first, second]), seed=0)[0] == k
 
 
+def test_many_rows_get_the_fine_level_where_broad_ones_shade_into_each_other():
+    random, fine = np.random.default_rng(0), np.repeat(np.arange(30), 100)
+    random.shuffle(fine)
+    centres = 0.6 * random.normal(size=(30, 24))
+    centres[:, 0] += 4.5 * (np.arange(30) % 2)
+    centres[:, 1:4] += 1.5 * random.normal(size=(30, 3))
+    views = [np.float32(centres[fine] + random.normal(scale=1.1, size=(3000, 24))) for _ in "ab"]
+    assert 20 <= agreed_k(*views, np.hstack(views), 0)[0] <= 40
+
+
 def test_a_stray_cluster_goes_back_where_it_belongs():
     truth = np.arange(300) % 3
     points = blobs(truth, 0)
