@@ -106,7 +106,7 @@ def test_a_large_corpus_is_encoded_in_part_and_its_vectors_are_reused(many, monk
     stranger = "Quittung für Schwimmunterricht"
     strangers = [f"{stranger} {word}" for word in ("fehlt", "ungültig", "verschickt")]
     model = GistMap(language="de").fit(texts + strangers)
-    assert len(set(seen) & set(texts)) < 4010
+    assert len(set(seen) & set(texts)) < 3010
     assert set(strangers) <= set(seen)
     labels = model.labels_[: len(texts)]
     assert labels.min() >= 0

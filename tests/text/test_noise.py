@@ -1,6 +1,9 @@
+import base64
+import binascii
 import json
 import random
 import textwrap
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -235,6 +238,13 @@ def test_any_text_can_be_cleaned():
 )
 def test_a_greeting_needs_no_name(text, cleaned):
     assert Cleaner().clean([text]) == [cleaned]
+
+
+@pytest.mark.parametrize("encode", [base64.b64encode, partial(binascii.b2a_uu, backtick=True)])
+def test_a_pasted_file_is_set_aside(encode):
+    lines = [encode(bytes(range(start, start + 45))).decode().strip() for start in range(5)]
+    text = "\n".join(["The lid is cracked", *lines, "See the photo"])
+    assert Cleaner().clean([text]) == ["The lid is cracked\nSee the photo"]
 
 
 def test_a_model_of_the_first_rules_goes_on_cleaning_by_them():

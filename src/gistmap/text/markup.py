@@ -1,4 +1,4 @@
-"""HTML, LaTeX, character entities, links and e-mail addresses."""
+"""HTML, LaTeX, character entities, encoded files, links and e-mail addresses."""
 
 import html
 import re
@@ -15,6 +15,8 @@ _UNSHOWN = re.compile(
 )
 _BULLETIN_CODE = re.compile(r"\[/?(?:b|i|u|url|img|quote|code|color|size)(?:=[^][]*)?]", re.I)
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+_ENCODED_LINE = r"\n(?:[A-Za-z0-9+/]{60,76}+|M[!-`]{60}+)\r?(?=\n)"
+_ENCODED_FILE = re.compile(rf"{_ENCODED_LINE}(?:{_ENCODED_LINE}){{2,}}")
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
 # Some exports lose the ampersand: "it #39;s".
 _BROKEN_ENTITY = re.compile(r" (#\d{2,4};|quot;)")
@@ -56,8 +58,10 @@ def strip_markup(text: str) -> str:
     return _BULLETIN_CODE.sub(" ", text) if "[/" in text else text
 
 
-def strip_colours(text: str) -> str:
-    return _TERMINAL_COLOUR.sub("", text) if "\x1b" in text else text
+def strip_codes(text: str) -> str:
+    """Without terminal colours, and without files that were pasted in as base64 or uuencode."""
+    text = _TERMINAL_COLOUR.sub("", text) if "\x1b" in text else text
+    return _ENCODED_FILE.sub("", text) if "\n" in text else text
 
 
 def strip_links(text: str) -> str:

@@ -16,7 +16,7 @@ from gistmap.text.boilerplate import find_boilerplate
 from gistmap.text.corpus import tokenise
 from gistmap.text.courtesies import strip_bare_greeting
 from gistmap.text.language import stop_words
-from gistmap.text.markup import strip_addresses, strip_colours, strip_links, strip_markup
+from gistmap.text.markup import strip_addresses, strip_codes, strip_links, strip_markup
 from gistmap.text.passages import Passage, strip_passages
 from gistmap.text.sample import sample
 from gistmap.text.tokens import normalise
@@ -51,7 +51,7 @@ class Cleaner:
     rules: int = _RULES
     """A model knows its texts by their cleaned form, so it keeps the rules that it was made with.
 
-    Those of version 1 leave terminal colours, and greetings without a name.
+    Those of version 1 leave terminal colours, encoded files, and greetings without a name.
     """
 
     @classmethod
@@ -132,7 +132,7 @@ def _bounded(texts: list[str]) -> list[str]:
 
 def _take_apart(text: str, noise: Counter[str], rules: int) -> tuple[str, str]:
     """The author's own words and the quoted ones. Counts in `noise` what else there was."""
-    plain = strip_markup(strip_colours(text) if rules > 1 else text)
+    plain = strip_markup(strip_codes(text) if rules > 1 else text)
     message = mail.parse(plain)
     own, quoted = strip_bare_greeting(message.own) if rules > 1 else message.own, message.quoted
     has_courtesies = message.has_courtesies or len(own) < len(message.own)

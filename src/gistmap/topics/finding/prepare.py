@@ -16,12 +16,13 @@ from gistmap.progress import log
 from gistmap.text.detection import detect
 from gistmap.text.language import check_language, language_name
 from gistmap.text.noise import Cleaner
+from gistmap.text.scan import UNSPACED_RUN
 from gistmap.topics.assigning.reader import CUSTOM, EncoderRecord, Reader, as_vectors
 from gistmap.topics.changing.model_names import LanguageModel
 from gistmap.topics.model import Model
 from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
-from gistmap.views.encoder import MULTILINGUAL, Encoder, OnnxEncoder, load_encoder
+from gistmap.views.encoder import MULTILINGUAL, Encoder, load_encoder
 
 DETAILS = ("coarse", "normal", "fine")
 MOST_TOPICS = 2000
@@ -149,22 +150,23 @@ def _encoder(
     if settings.encoder == "none":
         return None
     encoder = load_encoder(settings.encoder, language)
-    return EncoderRecord(encoder.name, encoder.revision, encoder.width, *_reading(encoder, texts))
+    return EncoderRecord(
+        encoder.name, encoder.revision, encoder.width, *_reading(encoder.name, texts)
+    )
 
 
-def _reading(encoder: OnnxEncoder, texts: Sequence[str]) -> tuple[int, bool]:
+def _reading(encoder: str, texts: Sequence[str]) -> tuple[int, bool]:
     """The word view reads whole texts, so the encoder needs only openings: longer ones when few."""
-    if encoder.name == MULTILINGUAL:  # twice as deep, and some of its scripts have no spaces
-        costly = (
-            len(texts) > 600 and np.median([*map(len, encoder.piece_ids(texts[:500], 64))]) > 40
-        )
-        budget = 30_000
-    else:
-        costly = (
-            len(texts) > 3000 and np.median([len(it.split(None, 40)) for it in texts[:500]]) > 24
-        )
-        budget = 100_000
-    return (28, True) if costly else (int(np.clip(budget // len(texts) // 16 * 16, 48, 128)), False)
+    # The multilingual model is twice as deep, and cuts words into more pieces.
+    many, budget = (600, 30_000) if encoder == MULTILINGUAL else (3000, 100_000)
+    if len(texts) > many and np.median([_words_in(text[:400]) for text in texts[:500]]) > 24:
+        return 28, True
+    return int(np.clip(budget // len(texts) // 16 * 16, 48, 128)), False
+
+
+def _words_in(text: str) -> float:
+    """Where a script has no spaces, two characters pass for a word."""
+    return len(text.split()) + sum(map(len, UNSPACED_RUN.findall(text))) / 2
 
 
 def _is_whole(value: object) -> bool:

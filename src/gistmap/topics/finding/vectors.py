@@ -16,9 +16,9 @@ from gistmap.views.words import tfidf
 
 Advance = Callable[[int], object]
 
-_ALL_UP_TO = 4000
-_ENCODED_BELOW = np.uint64(0.4 * 2**64)
-"""Keys are hashes, so this picks two texts in five, and the same ones in every corpus."""
+_ALL_UP_TO = 3000
+_ENCODED_BELOW = np.uint64(2**64 // 3)
+"""Keys are hashes, so this picks one text in three, and the same ones in every corpus."""
 _STRETCH = 1.3  # a regression draws its estimates towards the centre
 _LEAST_KNOWN = 0.5
 """The share of a text's weight that must lie in word pieces that encoded texts hold."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
+from threading import Lock
 from typing import Any, Protocol
 
 import numpy as np
@@ -15,6 +16,7 @@ from gistmap.parallel import map_threads, spans
 
 _BATCH_PIECES = 256  # activations of this many pieces stay in a core's cache
 _CHARACTERS_PER_PIECE = 12  # generous; spares tokenising what would be cut anyway
+_loading = Lock()  # or each thread would build a session and a tokenizer of its own
 
 
 class Encoder(Protocol):
@@ -42,7 +44,8 @@ class OnnxEncoder:
         batches = list(self._batches(ids))
         vectors = np.empty((len(texts), self.width), np.float32)
         inputs = [np.array([ids[row] for row in rows], np.int64) for rows in batches]
-        _ = self._session  # built once, before the threads ask for it
+        with _loading:
+            _ = self._session
         run = map_threads if len(inputs) > 1 else map
         for rows, pooled in zip(batches, run(self._run, inputs), strict=True):
             vectors[rows] = pooled
@@ -51,7 +54,9 @@ class OnnxEncoder:
     def piece_ids(self, texts: Sequence[str], pieces: int) -> list[list[int]]:
         pieces = min(pieces, self.facts["max_pieces"])
         openings = [text[: pieces * _CHARACTERS_PER_PIECE] for text in texts]
-        whole = (encoding.ids for encoding in self._tokenizer.encode_batch(openings))
+        with _loading:
+            tokenizer = self._tokenizer
+        whole = (encoding.ids for encoding in tokenizer.encode_batch(openings))
         # A cut text keeps its closing marker.
         return [ids if len(ids) <= pieces else ids[: pieces - 1] + ids[-1:] for ids in whole]
 
