@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, pairwise
-from statistics import median
+from itertools import chain, count, pairwise
+from math import sin
+from statistics import median, median_low
 from typing import Any, NamedTuple
 
 from gistmap.io.limits import Unreadable
@@ -16,6 +17,8 @@ _SENTENCE_END = tuple('.!?:。！？"”')
 _MOST_MARGIN_LINES = 3
 _MARGIN, _RIM = 0.15, 0.07
 """Shares of a page's height: where headers and footers can stand, and where only they do."""
+_SMALL, _LARGE = 0.95, 1.2
+"""Heights of type, against the page's usual one."""
 
 
 class _MarginLine(NamedTuple):
@@ -24,6 +27,8 @@ class _MarginLine(NamedTuple):
     """Without its digits, which change from page to page."""
     is_small_print: bool
     """Smaller than the page's text, and on its rim."""
+    is_title: bool
+    """At the top, and larger than the page's text. Slides often share one."""
 
 
 def pdf_text(content: bytes, paragraphs: bool) -> str:
@@ -50,12 +55,28 @@ def pdf_text(content: bytes, paragraphs: bool) -> str:
     return _JOINED_WORD.sub("", body).replace("\r\n", "\n")
 
 
-def _extent(line: re.Match[str], layer: Any) -> tuple[float, float]:
-    """The bottom and top of a line's first character."""
+def _first_character(line: re.Match[str], layer: Any) -> int:
     from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
 
-    _, bottom, _, top = layer.get_charbox(max(character_at(layer, line.start()), 0), loose=True)
+    return max(int(character_at(layer, line.start())), 0)
+
+
+def _extent(line: re.Match[str], layer: Any) -> tuple[float, float]:
+    """The bottom and top of a line's first character."""
+    _, bottom, _, top = layer.get_charbox(_first_character(line, layer), loose=True)
     return bottom, top
+
+
+def _is_sideways(line: re.Match[str], layer: Any) -> bool:
+    """As on a page that is turned for display, whose left margin would pass for its foot."""
+    from pypdfium2.raw import FPDFText_GetCharAngle as angle_of
+
+    return abs(sin(angle_of(layer, _first_character(line, layer)))) > 0.7
+
+
+def _usual_height(lines: list[re.Match[str]], layer: Any) -> float:
+    extents = (_extent(line, layer) for line in lines[:: len(lines) // 8 + 1])
+    return median_low(top - bottom for bottom, top in extents) if lines else 0
 
 
 def _with_paragraph_breaks(lines: list[re.Match[str]], layer: Any) -> Iterator[str]:
@@ -81,18 +102,19 @@ def _margin_lines(
     Lines come in the order of drawing, so a footer may be among the first.
     """
     _, foot, _, head = page
-    numbers = range(len(lines))
+    numbers, usual = range(len(lines)), _usual_height(lines, layer)
     for end in (numbers[: _MOST_MARGIN_LINES + 1], numbers[::-1][: _MOST_MARGIN_LINES + 1]):
         waiting = []
         for number, following in pairwise(end):
             bottom, top = _extent(lines[number], layer)
             depth = min(head - bottom, top - foot)
-            if depth > _MARGIN * (head - foot):
+            if depth > _MARGIN * (head - foot) or _is_sideways(lines[number], layer):
                 break
-            low, high = _extent(lines[len(lines) // 2], layer)
-            is_small = depth < _RIM * (head - foot) and top - bottom < 0.95 * (high - low)
-            waiting.append(_MarginLine(number, re.sub(r"[\d\s]+", "", lines[number][1]), is_small))
+            is_small = depth < _RIM * (head - foot) and top - bottom < _SMALL * usual
             inwards = -1 if bottom > (head + foot) / 2 else 1
+            is_title = inwards < 0 and top - bottom > _LARGE * usual
+            wording = re.sub(r"[\d\s]+", "", lines[number][1])
+            waiting.append(_MarginLine(number, wording, is_small, is_title))
             if inwards * (_extent(lines[following], layer)[0] - bottom) > 2 * (top - bottom):
                 yield from waiting
                 waiting = []
@@ -100,7 +122,8 @@ def _margin_lines(
 
 def _bodies(pages: list[str], margins: list[list[_MarginLine]]) -> Iterator[str]:
     """Each page without its headers and footers: margin lines that recur, or are small print."""
-    uses = Counter(wording for lines in margins for wording in {line.wording for line in lines})
+    plain = ({line.wording for line in lines if not line.is_title} for lines in margins)
+    uses = Counter(chain.from_iterable(plain))
     often = max(2, min(len(pages) / 3, 5))
     for page, lines in zip(pages, margins, strict=True):
         unwanted = {it.number for it in lines if it.is_small_print or uses[it.wording] >= often}
