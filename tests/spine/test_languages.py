@@ -7,6 +7,8 @@ import pytest
 
 from gistmap import GistMap
 from gistmap.cluster.alignment import aligned
+from gistmap.methods.space import Space
+from gistmap.text.corpus import tokenise
 from gistmap.views.encoder import OnnxEncoder
 
 SUBJECTS = {
@@ -69,6 +71,15 @@ def test_long_texts_in_two_languages_group_by_subject():
     table = np.zeros((3, 3))
     np.add.at(table, (subjects, model.labels_), 1)
     assert table.max(axis=0).sum() > 0.9 * len(texts)
+
+
+def test_a_stray_text_in_another_language_leaves_the_others_their_words():
+    random, subjects = np.random.default_rng(0), np.repeat(range(3), 40)
+    words = (random.choice(SUBJECTS["en"][subject].split(), 5) for subject in subjects)
+    texts = [FRAMES["en"].format(" ".join(some)) for some in words]
+    texts.append(FRAMES["de"].format(SUBJECTS["de"][0]))
+    space = Space(tokenise(texts, "en+de"), random.normal(size=(len(texts), 8)), 0)
+    assert space.counts.shape[1] >= 30
 
 
 def test_aligning_removes_a_shift_but_keeps_a_cluster_that_one_group_has_alone():

@@ -16,6 +16,7 @@ from gistmap.views.words import character_counts, evenness, inverse_frequency, r
 
 _AXES = 128
 _SENSE_WEIGHT, _CONCEPT_WEIGHT = 0.3, 0.5
+_ONE_LANGUAGE_FROM = 0.96
 
 
 class Space:
@@ -40,7 +41,10 @@ class Space:
         """Each text's, in a mixed corpus whose vectors can join them."""
         if self.vectors is None or "+" not in self.corpus.language:
             return None
-        return language_of_each(self.corpus.texts, self.corpus.language)
+        languages = language_of_each(self.corpus.texts, self.corpus.language)
+        # A few stray or misjudged texts must not cost the others the words that they lack.
+        is_mixed = np.bincount(languages).max() < _ONE_LANGUAGE_FROM * len(languages)
+        return languages if is_mixed else None
 
     @cached_property
     def _terms(self) -> tuple[Sparse, Array]:
