@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from benchmarks.reading import pdf
 from gistmap import GistMap, GistmapError, read
 from tests.living.support import WordEncoder, about, assert_agrees, corpus
 
@@ -95,14 +96,33 @@ def test_a_new_fit_forgets_the_last_update_and_takes_lists_as_arrays(model):
 
 
 @pytest.mark.parametrize("split", [None, "paragraph"])
-def test_a_file_that_only_lost_its_page_header_is_known(tmp_path, split):
-    texts = corpus(10)
+def test_a_pdf_that_only_lost_its_page_header_is_known(tmp_path, split):
+    texts = corpus(3)
     for number, text in enumerate(texts):
-        (tmp_path / f"{number}.txt").write_text(f"Annual report, page 1.\n\n{text}")
+        (tmp_path / f"{number}.pdf").write_bytes(pdf([["Annual report, page 1.", "", text]]))
     model = GistMap(4, encoder="none").fit(read(tmp_path, split=split))
     for number, text in enumerate(texts):
-        (tmp_path / f"{number}.txt").write_text(text if number else f"{text} and a new ending")
-    assert added(model, read(tmp_path, split=split)) == (1, 39)
+        (tmp_path / f"{number}.pdf").write_bytes(pdf([[text if number else f"{text} and more"]]))
+    assert added(model, read(tmp_path, split=split)) == (1, 11)
+
+
+def test_a_text_file_that_lost_a_word_is_new(tmp_path):
+    for number, text in enumerate(corpus(10)):
+        (tmp_path / f"{number}.txt").write_text(f"Not {text}")
+    model = GistMap(4, encoder="none").fit(read(tmp_path))
+    (tmp_path / "0.txt").write_text(corpus(10)[0])
+    assert added(model, read(tmp_path)) == (1, 39)
+
+
+def test_a_grown_mailbox_adds_only_its_new_mails_though_the_others_are_cut_otherwise(tmp_path):
+    def mailbox(texts, gap):
+        start = "From ann@example.com Mon Mar  4 10:00:00 2024\nFrom: ann@example.com\n\n"
+        mails = (f"{start}{text}.{gap}That is all that I have to say.\n\n" for text in texts)
+        (tmp_path / "in.mbox").write_text("".join(mails))
+        return read(tmp_path / "in.mbox", split="paragraph")
+
+    model = GistMap(4, encoder="none").fit(mailbox(corpus(10), "\n\n"))
+    assert added(model, mailbox([*corpus(10), *about("sport", 1, seed=1)], " ")) == (1, 40)
 
 
 def test_a_folder_read_again_adds_only_its_new_files(tmp_path):

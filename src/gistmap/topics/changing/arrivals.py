@@ -1,5 +1,6 @@
 """Telling new documents from those that a run already holds."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,13 +11,14 @@ import pyarrow as pa
 from gistmap.errors import GistmapError
 from gistmap.io.columns import joined_texts
 from gistmap.io.dates import parse_dates
-from gistmap.io.documents import OPENING, PATH, Documents
+from gistmap.io.documents import OPENING, Documents
 from gistmap.io.tables import find_name, match_name, name_key, stack
 from gistmap.progress import log
 from gistmap.topics.comparing.crossing import column_cells
 from gistmap.topics.settings import Settings
 
 _TRIAL_ROWS = 200
+_PART = re.compile(r"(?:(?:#|, )(?:page|paragraph) \d+)+$")
 
 
 def aligned(new: Documents, old: Documents, id_column: str | None) -> Documents:
@@ -98,26 +100,36 @@ def unknown_rows(new: Documents, old: Documents, id_column: str | None) -> list[
             rows.append(row)
         elif len(mark) > 1 or not id_column:
             held[mark] -= 1
-    return _without_shortened_files(new, old, rows)
+    return _without_known_files(new, old, rows)
 
 
-def _without_shortened_files(new: Documents, old: Documents, rows: list[int]) -> list[int]:
-    """A file that has only lost some words, such as a PDF's page headers, brings nothing new."""
+def _without_known_files(new: Documents, old: Documents, rows: list[int]) -> list[int]:
+    """Nothing is new in a file or mail that is only cut otherwise, or a PDF that lost headers."""
     if not all(OPENING in each.table.column_names and not each.text_columns for each in (new, old)):
         return rows
-    paths = new.column(PATH)
-    suspects = {paths[row] for row in rows} & set(old.column(PATH))
+    wholes = _wholes(new)
+    suspects = {wholes[row] for row in rows} & set(_wholes(old))
     now, before = _letters(new, suspects), _letters(old, suspects)
-    same = {path for path in suspects if _is_most_of(now[path], before[path])}
-    return [row for row in rows if paths[row] not in same]
+    same = {
+        it
+        for it in suspects
+        if now[it] == before[it]
+        or (it.lower().endswith(".pdf") and _is_most_of(now[it], before[it]))
+    }
+    return [row for row in rows if wholes[row] not in same]
 
 
-def _letters(files: Documents, paths: set[str]) -> dict[str, str]:
-    letters: dict[str, list[str]] = {path: [] for path in paths}
-    for path, text in zip(files.column(PATH), files.texts, strict=True):
-        if path in paths:
-            letters[path].append("".join(filter(str.isalnum, text)))
-    return {path: "".join(parts) for path, parts in letters.items()}
+def _wholes(files: Documents) -> list[str]:
+    """The file, or the message of a mailbox, that each row is or is a part of."""
+    return [_PART.sub("", name) for name in files.ids]
+
+
+def _letters(files: Documents, wholes: set[str]) -> dict[str, str]:
+    letters: dict[str, list[str]] = {whole: [] for whole in wholes}
+    for whole, text in zip(_wholes(files), files.texts, strict=True):
+        if whole in wholes:
+            letters[whole].append("".join(filter(str.isalnum, text)))
+    return {whole: "".join(parts) for whole, parts in letters.items()}
 
 
 def _is_most_of(part: str, whole: str) -> bool:
