@@ -56,7 +56,9 @@ def test_further_header_rows_are_no_documents(saved, header, names):
     assert (documents.table.column_names, documents.texts) == (names, TEXTS)
 
 
-@pytest.mark.parametrize("values", [["", ""], ["n/a", "n/a"], ["unknown", 7], ["soon", ""]])
+@pytest.mark.parametrize(
+    "values", [["", ""], ["n/a", "n/a"], ["unknown", 7], ["soon", ""], ["no date", "n/a"]]
+)
 def test_a_first_row_with_missing_values_stays(saved, values):
     first = [*values, "", "The very first answer"]
     assert read(saved([QUALTRICS[0], first, *ROWS])).texts == [first[-1], *TEXTS]

@@ -80,7 +80,7 @@ def _header_at(at: int, rows: Sequence[Row]) -> Header:
     names, count = rows[at], 1
     below = list(takewhile(lambda row: _bare(row) != _bare(names), rows[at + _MOST_HEADER_ROWS :]))
     for row in rows[at + 1 : at + _MOST_HEADER_ROWS]:
-        if not _continues_header(row, below):
+        if not _continues_header(row, names, below):
             break
         pairs = zip_longest(names, row[: len(names)], fillvalue="")
         names, count = [name if name.strip() else under for name, under in pairs], count + 1
@@ -98,14 +98,24 @@ def _bare(row: Iterable[object]) -> tuple[str, ...]:
     return tuple(cells)
 
 
-def _continues_header(row: Row, below: Sequence[Row]) -> bool:
+def _continues_header(row: Row, names: Row, below: Sequence[Row]) -> bool:
     """Whether it has words of its own, and no values, above the dates, numbers and codes."""
     columns = zip(map(str.strip, row), _columns(below, len(row)), strict=True)
     typed = [(top, cells, shape) for top, cells in columns if (shape := _usual_shape(cells))]
     if any(_shape(top) == shape or top in cells for top, cells, shape in typed):
         return False
     words = {top for top, _, _ in typed if top and not _shape(top)}
-    return len(words) > 1 or "open-ended response" in map(name_key, row)
+    # A few such words may be a first row's "unknown" and "n/a".
+    is_backed = any(
+        top.strip() in words and _restates(top, name) for top, name in zip(row, names, strict=False)
+    )
+    return len(words) > (1 if is_backed else 3) or "open-ended response" in map(name_key, row)
+
+
+def _restates(cell: str, name: str) -> bool:
+    """Whether it fills a blank name, spells the name otherwise, or is Qualtrics's id for it."""
+    ours, theirs = (name_key(it).replace(" ", "") for it in (name, cell))
+    return ours in ("", theirs) or "importid" in theirs
 
 
 def _filled(row: Row) -> int:
