@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -151,9 +152,17 @@ def multipart(kind, *parts):
         (multipart("alternative", "text/plain\n\n", "text/html\n\n<p>One"), "One"),
         (multipart("mixed", "text/plain\n\nA", "image/png\n\nxx", "text/plain\n\nB"), "A\n\nB"),
         (multipart("mixed", "text/plain\n\nOne", "text/plain; name=log.txt\n\nNo"), "One"),
+        (multipart("mixed", "image/png\n\nxx", "text/plain; name=body.txt\n\nOne"), "One"),
         ('From: Lee, Ann <a@>, "\n\nOne', "One"),
     ],
-    ids=["both", "blank plain part", "around a picture", "named file", "malformed sender"],
+    ids=[
+        "both",
+        "blank plain part",
+        "around a picture",
+        "named file",
+        "named body",
+        "malformed sender",
+    ],
 )
 def test_a_mail_gives_what_a_mail_program_shows(tmp_path, rest, body):
     subject = "Die Rückerstattung für März"
@@ -171,6 +180,12 @@ def test_a_mailbox_gives_each_message(tmp_path, start):
     assert documents.texts == ["Card\n\nFrom here on it fails.", "Refund\n\nStill waiting."]
     assert documents.ids[1].endswith("Inbox#message 2")
     assert documents.column("date")[0] == "2024-03-04T10:00:00+01:00"
+
+
+@pytest.mark.parametrize("sender", ['"Ann Lee" <ann@example.com>', "Ann Lee\n <ann@example.com>"])
+def test_a_sender_has_one_spelling(tmp_path, sender):
+    (tmp_path / "a.eml").write_text(f"From: {sender}\nSubject: Card\n\nIt fails.")
+    assert read(tmp_path).column("from") == ["Ann Lee <ann@example.com>"]
 
 
 def test_parts_of_a_pdf_know_their_place(tmp_path):
@@ -213,6 +228,37 @@ def test_a_pdf_loses_its_running_headers_and_footers(tmp_path, split):
 def test_other_lines_at_the_top_of_a_page_stay(tmp_path, pages):
     (tmp_path / "a.pdf").write_bytes(pdf(pages))
     assert read(tmp_path).texts[0].split() == " ".join(map(" ".join, pages)).split()
+
+
+def drawn(pages, turn):
+    """A PDF from each line's place, size and text. PDFium mends the offsets that this upsets."""
+    content = pdf([[f"page {number}"] for number in range(len(pages))])
+    for lines in pages:
+        shown = (f"BT /F {size} Tf {turn} {x} {y} Tm ({text}) Tj ET" for x, y, size, text in lines)
+        content = re.sub(rb"BT /F 10 Tf 12 TL.*", " ".join(shown).encode(), content, count=1)
+    return content
+
+
+SIDEWAYS = [(95, 36, 14, "Invoices are late"), (135, 72, 14, "We pay"), (165, 72, 14, "Most agree")]
+NARROW = [
+    (36, 800, 11, "Refund policy"),
+    (36, 760, 11, "Send it back."),
+    (36, 700, 18, "Heading"),
+    (36, 660, 11, "More text."),
+    (36, 40, 11, "Large refunds need approval."),
+]
+SLIDE = [(36, 780, 24, "Battery recycling"), (36, 600, 18, "Lithium"), (36, 570, 18, "Cobalt")]
+
+
+@pytest.mark.parametrize(
+    ("pages", "turn"),
+    [([SIDEWAYS], "0 1 -1 0"), ([NARROW], "1 0 0 1"), ([SLIDE, SLIDE], "1 0 0 1")],
+    ids=["a turned page", "narrow margins and a heading", "slides under one title"],
+)
+def test_a_pdf_keeps_text_that_only_resembles_a_header(tmp_path, pages, turn):
+    (tmp_path / "a.pdf").write_bytes(drawn(pages, turn))
+    texts = [line[-1] for lines in pages for line in lines]
+    assert read(tmp_path).texts[0].split() == " ".join(texts).split()
 
 
 def test_small_print_on_the_rim_of_a_single_page_is_a_footer(tmp_path):

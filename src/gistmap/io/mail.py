@@ -41,10 +41,12 @@ def mail_text(content: bytes) -> tuple[str, dict[str, str]]:
 
 
 def _header(message: EmailMessage, name: str) -> str:
-    """Parsed as free text, like a subject: the parser of addresses fails on malformed ones."""
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
     text = decode(raw.encode(errors="surrogateescape"))
-    return str(email.policy.default.header_fetch_parse("subject", text))
+    try:
+        return str(email.policy.default.header_fetch_parse(name, text))
+    except Exception:  # The parser of addresses fails in many ways on malformed ones.
+        return str(email.policy.default.header_fetch_parse("subject", text))
 
 
 def _body(part: Any) -> str:
@@ -52,11 +54,12 @@ def _body(part: Any) -> str:
     if part.is_attachment():
         return ""
     if part.is_multipart():
-        inner = part.get_payload()
-        shown = inner[:1] + [each for each in inner[1:] if not each.get_filename()]
-        texts = filter(None, map(_body, shown))
-        is_choice = part.get_content_subtype() == "alternative"
-        return next(texts, "") if is_choice else "\n\n".join(texts)
+        inner = iter(part.get_payload())
+        first = next(filter(None, map(_body, inner)), "")
+        if part.get_content_subtype() == "alternative":
+            return first
+        rest = (_body(each) for each in inner if not each.get_filename())
+        return "\n\n".join(filter(None, [first, *rest]))
     if part.get_content_type() not in ("text/plain", "text/html"):
         return ""
     text = decode(part.get_payload(decode=True))  # Mail often misstates its character set.
