@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from gistmap.io import read
     from gistmap.topics.seeding.seeds import Seed
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["GistMap", "GistmapError", "Seed", "evaluate", "read"]
 __getattr__ = exports(
     __name__, GistMap="estimator", Seed="topics.seeding.seeds", evaluate="evaluation", read="io"
