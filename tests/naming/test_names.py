@@ -365,3 +365,68 @@ def test_a_subject_that_is_taken_is_told_apart_by_a_proper_name():
     second = broad(POLITICS, 2) + fill("Ottawa") * 2
     found = names(broad(POLITICS, 1), second, fill("Excel") * 60)
     assert found[:2] == ["Politics", "Politics (Ottawa)"]
+
+
+def name_of_parts(parts, near, others=("Excel",) * 6):
+    """Each part of the topic lies on its own axis, and `near` places a name on those axes."""
+    axes = np.repeat(range(len(parts) + 1), [5] * len(parts) + [5 * len(others)])
+
+    def encode(phrases):
+        return np.array([[*near(it), 0, 0.5] for it in phrases], float)
+
+    vectors = np.eye(len(parts) + 2)[axes]
+    return names(fill(*parts), fill(*others), vectors=vectors, encode=encode)[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shared", "name"),
+    [
+        ("my phone was stolen", "my phone was lost", "my phone", "Lost or stolen phone"),
+        ("shop checkout", "shop installation", "shop", "Shop checkout and installation"),
+        ("invoice files", "audio files", "files", "Audio and invoice files"),
+    ],
+)
+def test_phrases_of_different_texts_are_joined_on_their_shared_word(first, second, shared, name):
+    parts = [first, second, "it", "this"]
+
+    def near(phrase):
+        return [" " in phrase and set(phrase.split()) <= set(it.split()) for it in parts]
+
+    assert name_of_parts(parts, near, [shared, "Excel"] * 2) == name
+
+
+def test_a_word_that_few_texts_add_is_dropped_unless_it_lies_nearer():
+    def name(*close):
+        parts = ["a patent application", "a patent", "a patent, then"]
+        return name_of_parts(parts, lambda it: [it in close] * 3)
+
+    assert name("patent application", "patent") == "Patent"
+    assert name("patent application") == "Patent application"
+
+
+def test_a_phrase_of_few_texts_gives_way_to_a_subject_nearly_as_good():
+    def name(closeness):
+        parts = ["an aluminium plant", "copper, zinc", "steel, nickel"]
+        return name_of_parts(parts, lambda it: [closeness if "metals:" in it else 0.3] * 3)
+
+    assert [name(0.2), name(0)] == ["Metals", "Aluminium plant"]
+
+
+def test_a_subject_gives_way_to_a_field_that_its_words_fit_better():
+    def name(*parts):
+        closeness = {"football": 0.5, "sports": 0.16}
+        return name_of_parts(parts, lambda it: [closeness.get(it.partition(":")[0], 0)] * 3)
+
+    assert name("goal, striker, club", "soccer, league, cup", "match, team, player") == "Football"
+    assert name("goal, win, game", "season, league, cup", "match, team, player") == "Sports"
+
+
+@pytest.mark.parametrize("term", ["Top up with Apple Pay", "United Arab Emirates central bank"])
+def test_a_name_does_not_end_or_start_inside_a_term(term):
+    assert names(fill(f"the {term.replace('Top', 'top')}"), fill("Excel", "to pay it"))[0] == term
+
+
+def test_problems_are_those_of_the_whole_thing():
+    troubles = "failed|is wrong|is stuck|can't be read|never came|is broken|was refused|is missing"
+    group = [f"My Visa card {it}" for it in troubles.split("|")] + ["Why not Visa?"] * 2
+    assert names(group, fill("Excel", "my card"))[0] == "Visa card problems"

@@ -49,7 +49,9 @@ class Candidate:
     @property
     def is_guess(self) -> bool:
         """Whether neither the texts' words nor their meaning bear it out."""
-        return self.score < 0.22 and (self.match < 0.15 if self.gloss else self.reach < 0.1)
+        if self.gloss:
+            return self.score < 0.3 and self.match < 0.15
+        return self.score < 0.22 and self.reach < 0.1
 
 
 def ranked(options: list[Candidate]) -> list[Candidate]:
@@ -123,7 +125,8 @@ def _distinct(shortlist: list[Candidate]) -> list[Candidate]:
 def problems(grammar: Grammar, shortlist: list[Candidate], complaining: float) -> list[Candidate]:
     """A name like "Transfer problems", for texts that complain of one thing in different ways."""
     things = [it for it in shortlist if it.shape in NOUN_PHRASES and it.reach >= 0.6]
-    thing = next((it for it in things if not it.text.endswith("s")), None)
+    things = [it for it in things if not it.text.endswith("s")]
+    thing = max(things, key=lambda it: len(it.stems), default=None)
     if thing is None or complaining < 0.5:
         return []
     text = grammar.phrases.written(thing.phrase)

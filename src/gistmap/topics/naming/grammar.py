@@ -113,7 +113,7 @@ class Grammar:
         self._closing = share(closing)
         self.after_for = share(after(("for",)))
         self.as_countable = share(after(("a", "an")) & closing)
-        self._has_determiners = bool(self._as_noun.any())
+        self.has_determiners = bool(self._as_noun.any())
         self.has_case = any(form[0].isupper() for form in corpus.forms)
         self.is_character = np.array([len(word) == 1 for word in corpus.words] + [False])
         """Which content words are one Chinese character; false at -1."""
@@ -221,7 +221,7 @@ class Grammar:
             return NOUN
         if self.language == "de":
             return OTHER if self.has_case else NOUN
-        return OTHER if self._has_determiners and self._as_noun[word] < 0.15 else NOUN
+        return OTHER if self.has_determiners and self._as_noun[word] < 0.15 else NOUN
 
     def _english_tag(self, word: int) -> str:
         """The dictionary's class, unless these texts use the word otherwise."""

@@ -1,8 +1,8 @@
 """How close names lie to groups of texts, by the encoder."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from gistmap.arrays import Array, group_sums, unit_rows
 from gistmap.topics.naming.candidates import Candidate, both, ranked
 from gistmap.topics.naming.grammar import Grammar
 from gistmap.topics.naming.groups import Groups
+from gistmap.topics.naming.shapes import DONE
 
 _TEXTS_READ = 300
 _CENTRING = 0.8
@@ -47,7 +48,7 @@ class Meaning:
 
     def judge(self, grammar: Grammar, candidates: list[Candidate], texts: Array) -> list[Candidate]:
         """Learned candidates with their closeness to most of these texts, and pairs of subjects."""
-        if not len(texts):
+        if not len(texts) or not candidates:
             return candidates
         sample = self._vectors[texts[:: 1 + len(texts) // _TEXTS_READ]] - _CENTRING * self._middle
         # On this scale a name's mean over the texts is its cosine with their centre.
@@ -58,7 +59,47 @@ class Meaning:
             for it, row in zip(candidates, near, strict=True)
         ]
         subjects = [pair for pair in zip(judged, near, strict=True) if pair[0].gloss]
-        return ranked(judged + list(_halves(grammar, subjects)))
+        options = ranked(judged + list(_halves(grammar, subjects)))
+        wider = _wider(grammar, options, dict(zip(judged, near, strict=True)))
+        return [*islice(wider, 1), *options]
+
+
+def _wider(
+    grammar: Grammar, options: list[Candidate], near: Mapping[Candidate, Array]
+) -> Iterator[Candidate]:
+    """Names for the whole group, if the best is a pair, or a phrase of under half of its texts."""
+    best = options[0]
+    if best.parts:  # its subject, or the same pair in fewer words
+        close = (it for it in options if it.score > 0.93 * best.score)
+        yield from (it for it in close if it.gloss or (it.parts and it.stems < best.stems))
+    elif best.phrase >= 0 and best.reach < 0.5:
+        rivals = [it for it in options if it.score > 0.8 * best.score and it in near]
+        yield from (it for it in rivals if _is_above(it, best))
+        for it in (it for it in rivals if _can_join(grammar, best, it)):
+            gain = _of_most(np.maximum(near[best], near[it])) - max(best.closeness, it.closeness)
+            # Two states of one thing lie too near to each other to gain: "lost", "stolen".
+            if gain > 0.1 or ({best.shape, it.shape} <= DONE and best.stems & it.stems):
+                yield replace(both(grammar, best, it, 1), closeness=best.closeness)
+
+
+def _is_above(name: Candidate, phrase: Candidate) -> bool:
+    """Whether it is the phrase's subject, or its core: "patents" of "patent applications"."""
+    if name.gloss:  # "gold mining" only makes "mining" more exact
+        is_common_word = len(phrase.stems) == 1 and phrase.text.islower()
+        return not is_common_word and name.text.removesuffix("s") not in phrase.text
+    is_core = name.stems < phrase.stems and name.reach > 2 * phrase.reach
+    return is_core and name.closeness > phrase.closeness - 0.03
+
+
+def _can_join(grammar: Grammar, first: Candidate, second: Candidate) -> bool:
+    """Whether they are short phrases of different texts, which only together reach enough."""
+    return (
+        second.phrase >= 0
+        and first.reach < _WIDE <= first.reach + second.reach
+        and max(len(first.stems), len(second.stems)) < min(len(first.stems | second.stems), 3)
+        and not grammar.has_link(f"{first.text} {second.text}")
+        and grammar.phrases.overlap(first.phrase, second.phrase) < 0.3
+    )
 
 
 def _halves(grammar: Grammar, subjects: list[tuple[Candidate, Array]]) -> Iterator[Candidate]:

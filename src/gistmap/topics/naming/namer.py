@@ -188,7 +188,9 @@ class Namer:
         )
         # A subject that another group has taken may still be far better than the next choice.
         stands_out = len(options) > 1 and options[1].score < 0.7 * options[0].score
-        proper = (it for it in options if it.phrase >= 0 and not it.text.islower())
+        proper = (
+            it for it in options if it.phrase >= 0 and not any(map(str.islower, it.text.split()))
+        )
         marks = (
             map(self._speller.inside_sentence, proper) if stands_out and options[0].gloss else ()
         )

@@ -12,6 +12,8 @@ STATE = "upN"
 FOREIGN = "?"
 """The shape of a phrase that is not in the corpus's main language."""
 NOUN_PHRASES = ("N", "NN", "AN", "Nu", "Au", "HH")
+DONE = frozenset({"ND", "DN"})
+"""A thing and what was done to it: "phone stolen", "lost phone"."""
 
 # Capitals are word classes. Small letters: p preposition, c conjunction, x "not", u particle,
 # s single letter or number. F is a noun that says little, and L any other such word.

@@ -1,13 +1,16 @@
 """The last touches to a name: plurals and capitals."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
+from gistmap.arrays import Array
 from gistmap.progress import printable
 from gistmap.topics.naming.candidates import Candidate
 from gistmap.topics.naming.grammar import Grammar
+from gistmap.topics.naming.shapes import DONE
 from gistmap.topics.naming.word_classes import NOUN, is_acronym, word_class
 
 if TYPE_CHECKING:
@@ -24,14 +27,49 @@ class Speller:
 
     def inside_sentence(self, candidate: Candidate) -> str:
         if candidate.parts:
-            return self._grammar.enumerate([self.inside_sentence(it) for it in candidate.parts])
+            return self._joined(candidate.parts)
         if candidate.phrase < 0:
             return candidate.text
         if candidate.shape == NOUN:
             if candidate.text.islower() and self._grammar.after_for[candidate.phrase] > 0.6:
                 return f"for {candidate.text}"
             return self.with_capitals(self._plural(candidate.phrase))
-        return self.with_capitals(self._grammar.phrases.written(candidate.phrase))
+        return self.with_capitals(self._whole(candidate.phrase))
+
+    def _joined(self, parts: tuple[Candidate, ...]) -> str:
+        """A list that says a shared word once: "lost or stolen phone", "GIF and BMP files"."""
+        names, shapes = [self.inside_sentence(it) for it in parts], [it.shape for it in parts]
+        is_short = self._lexicon is not None and [it.count(" ") for it in names] == [1, 1]
+        if not (is_short and parts[0].stems & parts[1].stems):
+            return self._grammar.enumerate(names)
+        (a, b), (c, d) = (names[it].split()[:: -1 if shapes[it] == "ND" else 1] for it in (0, 1))
+        if b.removesuffix("s") == d.removesuffix("s") and shapes.count("VN") != 1:
+            return f"{min(a, c)} or {max(a, c)} {d}" if set(shapes) <= DONE else f"{a} and {c} {d}"
+        return f"{a} {b} and {d}" if a == c else f"{a} {b} and {c} {d}"
+
+    def _whole(self, phrase: int) -> str:
+        """An English phrase with the rest of a term that it cuts short: "with Apple Pay"."""
+        phrases = self._grammar.phrases
+        text, length = phrases.written(phrase), int((phrases.words[phrase] >= 0).sum())
+        # Where the texts came without their small words, neighbours are no term.
+        if length == 1 or self._lexicon is None or not self._grammar.has_determiners:
+            return text
+        starts = phrases.starts.indices[slice(*phrases.starts.indptr[phrase : phrase + 2])]
+        first, last = phrases.kept[starts], phrases.kept[starts + length - 1]
+        return f"{self._neighbour(first, -1)} {text} {self._neighbour(last, 1)}".strip()
+
+    def _neighbour(self, places: Array, step: int) -> str:
+        """The noun or name that stands beside most of these places, if there is one."""
+        openings = self._openings
+        beside = (places + step) % len(openings.words)
+        beside = beside[openings.texts[beside] == openings.texts[places]]
+        [(word, uses)] = Counter(openings.words[beside].tolist()).most_common(1) or [(-1, 0)]
+        if uses <= max(2, len(places) / 2) or word >= len(openings.corpus.words):
+            return ""
+        forms = openings.forms[beside[(openings.words[beside] == word) & openings.in_prose[beside]]]
+        spelled = openings.elect(word, Counter(forms.tolist()) or openings.votes(word), capitals=2)
+        tag = self._grammar.tag(word)
+        return spelled if tag == NOUN or (tag != "F" and not spelled.islower()) else ""
 
     def lowered(self, name: str) -> str:
         """A finished name as it would stand inside a sentence."""

@@ -38,12 +38,15 @@ class Subjects:
         fields = np.array([places.get(listed("en")[key].field or "", -1) for key in subjects], int)
         sizes = np.bincount(fields + 1, minlength=len(fields) + 1)[1:]
         pooled = scale_rows(own + group_sums(own, fields, len(fields)), 0.9 / np.sqrt(1 + sizes))
-        self._own, self._pooled = own.T.tocsr(), pooled.T.tocsr()
+        self._own, self._pooled, self._fields = own.T.tocsr(), pooled.T.tocsr(), fields
 
     def offers(self, groups: Groups) -> list[list[Candidate]]:
         matches = self.matches(groups.weights)
         # A subject that fits several groups as well is less telling of each.
-        owned = (matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)) ** 0.07
+        owned = matches**3 / np.maximum((matches**3).sum(axis=0), 1e-9)
+        # It gives way to its field, if that fits better and no other group wants it.
+        field = (matches * (owned > 0.9))[:, self._fields] * (self._fields >= 0)
+        forms = owned**0.07 * (matches / np.maximum(field, matches + 1e-9)) ** 0.3
         # Many a short text on a subject holds none of its cues, so each cue counts thrice.
         reaches = 1 - np.exp(-3 * (groups.shares @ self._pooled.sign()).toarray())
         return [
@@ -51,7 +54,7 @@ class Subjects:
                 replace(it, form=it.form * float(own[column]), reach=float(reach[column]))
                 for column, it in self.likely(row).items()
             ]
-            for row, own, reach in zip(matches, owned, reaches, strict=True)
+            for row, own, reach in zip(matches, forms, reaches, strict=True)
         ]
 
     def matches(self, weights: Sparse) -> Array:
