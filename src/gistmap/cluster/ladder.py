@@ -37,10 +37,13 @@ def agreed_k(
     beside = np.pad(merit, 1, mode="edge")
     merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
     if joined is not None:
-        # A few clusters that are less clear than even fewer are no natural level. That counts
-        # where there are rows enough for many.
-        decline = (np.maximum.accumulate(agreement) - agreement) * (ladder <= _FEW)
-        merit -= decline * np.clip(len(first) / 1500 - 0.5, 0, 1)
+        # A few clusters are no natural level if agreement only falls on the way to them. That
+        # counts where there are rows enough for many.
+        fall = np.maximum.accumulate(agreement) - agreement
+        rise = agreement - np.minimum.accumulate(agreement)
+        merit -= (
+            np.maximum(fall - rise, 0) * (ladder <= _FEW) * np.clip(len(first) / 1500 - 0.5, 0, 1)
+        )
     # Any two views agree on the broadest cut, and near-copies make them agree on very fine ones.
     merit += np.log(1 - 1.4 / ladder) - caution * slope * np.log(ladder)
     # Among rungs that are nearly as good, take the middle: it varies less with the seed.
