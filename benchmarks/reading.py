@@ -5,6 +5,7 @@ python -m benchmarks.reading CORPUS_FOLDER [--megabytes 500] [--pdfs 400]
 
 import argparse
 import csv
+import os
 import sys
 import tempfile
 import textwrap
@@ -81,6 +82,7 @@ def time_csv(corpus: corpora.Labelled, megabytes: int, work: Path) -> None:
     path = work / "large.csv"
     write_csv(path, corpus, megabytes)
     print(f"Reading a {megabytes} MB CSV of {corpus.name}")
+    os.sync()  # or the first reader would pay for writing the file
     compare(_CSV_READERS, path)
 
 

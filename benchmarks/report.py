@@ -42,7 +42,8 @@ _ZOOM = """async (frames) => {
 
 def cluster(corpus: Labelled, out: Path, *options: str) -> float:
     texts = corpus.write(WORK / "texts")
-    return measure([*GISTMAP, "cluster", texts, "-o", out, "--overwrite", *options]).seconds
+    shutil.rmtree(out, ignore_errors=True)  # or its vectors would be reused
+    return measure([*GISTMAP, "cluster", texts, "-o", out, *options]).seconds
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -7,6 +7,7 @@ import argparse
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -192,7 +193,8 @@ def _compare(corpus: Labelled, k: int, sample: int, encoder: str, seeds: int) ->
 
 def _cluster(source: Path, count: int, encoder: str) -> Cost:
     out = HOME / f"{source.stem}-topics"
-    cost = measure([*GISTMAP, "cluster", source, "-o", out, "--overwrite", "--encoder", encoder])
+    shutil.rmtree(out, ignore_errors=True)  # or its vectors would be reused
+    cost = measure([*GISTMAP, "cluster", source, "-o", out, "--encoder", encoder])
     _show(source.stem, count, cost)
     return cost
 

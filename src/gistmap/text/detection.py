@@ -47,6 +47,11 @@ def detect(texts: Sequence[str]) -> Languages:
     return Languages({"en": 1.0} if _is_plain_english(excerpts) else _shares(excerpts))
 
 
+def looks_english(texts: Sequence[str]) -> bool:
+    """A first guess, which loads no model."""
+    return _is_plain_english(list(filter(None, map(_excerpt, texts))))
+
+
 def language_of_each(texts: Sequence[str], language: str) -> Array:
     """Each text's likeliest part of a code such as "en+de", as its place there."""
     return np.asarray(_scores(list(map(_excerpt, texts)), language.split("+")).argmax(axis=1))

@@ -20,7 +20,7 @@ from gistmap.topics.assigning.reader import Reader, clean
 from gistmap.topics.comparing.groups import check_groups
 from gistmap.topics.comparing.trends import check_dates
 from gistmap.topics.finding.learn import Learned, learn
-from gistmap.topics.finding.prepare import MOST_TOPICS, Supplies, checked, make_reader
+from gistmap.topics.finding.prepare import MOST_TOPICS, Supplies, anticipate, checked, make_reader
 from gistmap.topics.finding.vectors import encoded_or_estimated
 from gistmap.topics.result import Result
 from gistmap.topics.scale import large
@@ -36,6 +36,7 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     check_seeds(supplies.seeds, settings.n_topics or MOST_TOPICS)
     raw = Distinct.among(documents.texts, supplies.embeddings, supplies.copies)
     core = raw.take(slice(settings.core))
+    anticipate(core.texts, settings, supplies)
     cleaner = Cleaner.learn(core.texts)
     texts = Distinct.among(clean(cleaner, core.texts), core.embeddings, core.copies)
     _check_enough(documents, len(texts), (settings.n_topics or 0) - len(supplies.seeds))

@@ -13,7 +13,7 @@ from gistmap.methods.recipe import Method
 from gistmap.methods.table import find_method, parameters_for
 from gistmap.parallel import HERE, Workers
 from gistmap.progress import log
-from gistmap.text.detection import detect
+from gistmap.text.detection import detect, looks_english
 from gistmap.text.language import check_language, language_name
 from gistmap.text.noise import Cleaner
 from gistmap.text.scan import UNSPACED_RUN
@@ -22,7 +22,7 @@ from gistmap.topics.changing.model_names import LanguageModel
 from gistmap.topics.model import Model
 from gistmap.topics.seeding.seeds import Seed
 from gistmap.topics.settings import Settings
-from gistmap.views.encoder import MULTILINGUAL, Encoder, load_encoder
+from gistmap.views.encoder import MULTILINGUAL, Encoder, load_encoder, preload_multilingual
 
 DETAILS = ("coarse", "normal", "fine")
 MOST_TOPICS = 2000
@@ -86,6 +86,14 @@ def checked(settings: Settings) -> Settings:
         wordnet=settings.wordnet and str(Path(settings.wordnet).resolve()),
         wikipedia=settings.wikipedia and str(Path(settings.wikipedia).resolve()),
     )
+
+
+def anticipate(texts: Sequence[str], settings: Settings, supplies: Supplies) -> None:
+    """Detecting a language and loading its encoder each take half a second, so they overlap."""
+    is_default = (settings.method, settings.encoder, settings.language) == ("default", "auto", None)
+    is_ours = supplies.encoder is None and supplies.embeddings is None
+    if is_default and is_ours and not looks_english(texts[:100]):
+        preload_multilingual()
 
 
 def make_reader(

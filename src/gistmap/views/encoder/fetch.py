@@ -7,6 +7,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from gistmap.errors import GistmapError
@@ -50,12 +51,20 @@ def load_encoder(name: str, language: str = "en", revision: str | None = None) -
     return _prepared(cache_folder(), name, revision or _REVISIONS.get(name), None)
 
 
+def preload_multilingual() -> None:
+    """Start loading its large tokenizer, if the model is on this machine already."""
+    if _folder(cache_folder(), MULTILINGUAL, _REVISIONS[MULTILINGUAL]).is_dir():
+        Thread(target=load_encoder(MULTILINGUAL).piece_ids, args=([""], 2)).start()
+
+
+def _folder(cache: Path, name: str, revision: str) -> Path:
+    label = hashlib.sha256(name.encode()).hexdigest()[:12]
+    return cache / f"encoders-{_PREPARATION}" / label / revision[:40]
+
+
 @functools.lru_cache(maxsize=4)
 def _prepared(cache: Path, name: str, revision: str | None, local: Path | None) -> OnnxEncoder:
-    def folder_for(version: str) -> Path:
-        label = hashlib.sha256(name.encode()).hexdigest()[:12]
-        return cache / f"encoders-{_PREPARATION}" / label / version[:40]
-
+    folder_for = functools.partial(_folder, cache, name)
     # Without a revision, any that we hold will do.
     held = sorted(folder_for("").glob(f"{(revision or '[!.]*')[:40]}/encoder.json"))
     if held:
