@@ -25,3 +25,12 @@ def test_format_1(name, encoder, tmp_path):
     for _ in range(4):
         model.undo()
     assert [topic.size for topic in model.topics_] == [20] * 4
+
+
+def test_format_1_with_the_second_cleaning_rules(tmp_path):
+    model = GistMap.load(shutil.copytree(FIXTURES / "format-1-cleaning-2", tmp_path / "run"))
+    moved = model.result_.documents.texts[0]
+    assert moved.startswith("Good morning,")
+    # Only its cleaned form tells the model that it knows this text, and that it was moved.
+    assert model.predict([moved])[0] == model.labels_[-1] != model.labels_[1]
+    assert_agrees(model)
