@@ -14,7 +14,7 @@ from gistmap.methods.table import find_method
 from gistmap.text.noise import Cleaner
 from gistmap.topics.assigning.features import Distinct
 from gistmap.topics.assigning.reader import Reader, clean
-from gistmap.topics.finding.fit import fit
+from gistmap.topics.finding.fit import check_enough
 from gistmap.topics.finding.prepare import Supplies, make_reader
 from gistmap.topics.settings import Settings
 from gistmap.views.encoder import Encoder
@@ -37,8 +37,7 @@ class Views:
         self.own_encoder = own_encoder
         self._cleaner = Cleaner.learn(documents.texts)
         self.texts = Distinct.among(clean(self._cleaner, documents.texts))
-        if not len(self.texts):
-            fit(documents, self._settings)  # which refuses them at once, and knows the causes
+        check_enough(documents, len(self.texts), 0)
         texts, first_rows = np.unique(self.texts.of_row, return_index=True)
         self.rows = first_rows[texts >= 0]
         """The first document that holds each text."""

@@ -9,7 +9,7 @@ from itertools import compress, count
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse, one_hot
+from gistmap.arrays import Array, Sparse, column_sums
 from gistmap.parallel import map_threads
 from gistmap.text.language import stem, stop_words
 from gistmap.text.scan import batches
@@ -57,9 +57,7 @@ class Corpus:
     @cached_property
     def stem_counts(self) -> Sparse:
         """Texts by `stems`."""
-        counts = self.counts @ one_hot(self.stem_of_word, len(self.stems))
-        counts.sort_indices()
-        return counts
+        return column_sums(self.counts, self.stem_of_word, len(self.stems))
 
     @cached_property
     def _stemming(self) -> tuple[list[str], Array]:

@@ -41,20 +41,23 @@ class Languages:
 
 def detect(texts: Sequence[str]) -> Languages:
     """Find the languages from a sample of the distinct texts. With no evidence, English."""
-    excerpts = [_excerpt(text) for text in sample(texts, _SAMPLE_SIZE)]
-    excerpts = [text for text in excerpts if text]
+    excerpts = _excerpts(sample(texts, _SAMPLE_SIZE))
     # The language model takes half a second to load, which plain English need not wait for.
     return Languages({"en": 1.0} if _is_plain_english(excerpts) else _shares(excerpts))
 
 
 def looks_english(texts: Sequence[str]) -> bool:
     """A first guess, which loads no model."""
-    return _is_plain_english(list(filter(None, map(_excerpt, texts))))
+    return _is_plain_english(_excerpts(texts))
 
 
 def language_of_each(texts: Sequence[str], language: str) -> Array:
     """Each text's likeliest part of a code such as "en+de", as its place there."""
     return np.asarray(_scores(list(map(_excerpt, texts)), language.split("+")).argmax(axis=1))
+
+
+def _excerpts(texts: Sequence[str]) -> list[str]:
+    return list(filter(None, map(_excerpt, texts)))
 
 
 def _excerpt(text: str) -> str:

@@ -30,11 +30,9 @@ def repeated(counts: Sparse) -> Sparse:
 
 
 def evenness(counts: Sparse, groups: Array) -> Array:
-    """For each column, from 0 if one group of rows holds it to 1 if all hold it equally often."""
+    """For each column, from 0 if one of several groups holds it to 1 if all do equally often."""
     groups = renumber(groups)
-    if not groups.any():
-        return np.ones(counts.shape[1], np.float32)
-    held = group_sums(with_values(counts, np.ones_like(counts.data)), groups).toarray()
+    held = group_sums(counts.sign(), groups).toarray()
     rates = held / np.bincount(groups)[:, None]
     shares = rates / rates.sum(axis=0)
     return np.asarray((1 - (shares**2).sum(axis=0)) / (1 - 1 / len(shares)), np.float32)

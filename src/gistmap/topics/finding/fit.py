@@ -39,7 +39,7 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     anticipate(core.texts, settings, supplies)
     cleaner = Cleaner.learn(core.texts)
     texts = Distinct.among(clean(cleaner, core.texts), core.embeddings, core.copies)
-    _check_enough(documents, len(texts), (settings.n_topics or 0) - len(supplies.seeds))
+    check_enough(documents, len(texts), (settings.n_topics or 0) - len(supplies.seeds))
     reader = make_reader(cleaner, texts.texts, settings, supplies)
     # We spread fixed chunks over the cores ourselves. BLAS's own threads would compete with
     # ours, and could sum in an order that depends on their number.
@@ -90,7 +90,7 @@ def _read(reader: Reader, texts: Distinct, supplies: Supplies) -> tuple[Corpus, 
     return corpus, Features(terms, vectors)
 
 
-def _check_enough(documents: Documents, distinct: int, k: int) -> None:
+def check_enough(documents: Documents, distinct: int, k: int) -> None:
     if not distinct:
         unreadable = next(iter(documents.problems.values()), None)
         cure = (

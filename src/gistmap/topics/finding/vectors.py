@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gistmap.arrays import Array, row_norms, unit_rows, used_columns
+from gistmap.arrays import Array, row_norms, unit_rows
 from gistmap.cluster.regression import regress
 from gistmap.parallel import spans
 from gistmap.progress import log
@@ -52,7 +52,7 @@ def encoded_or_estimated(
     known = encoded(reader, texts.take(slice(count)), supplies, advance)
     encoder = reader.loaded_encoder()
     assert isinstance(encoder, OnnxEncoder)
-    pieces = tfidf(used_columns(encoder.piece_counts(texts.texts))[0], sublinear=True)
+    pieces = tfidf(encoder.piece_counts(texts.texts), sublinear=True)
     pieces = pieces[:, np.unique(pieces[:count].indices)]
     targets = unit_rows(known.astype(np.float32))
     weights, basis, centre = regress(pieces[:count], targets, encoder.width)
