@@ -19,10 +19,10 @@ from benchmarks.corpora import Labelled, load
 from benchmarks.process import WORK
 from gistmap.arrays import renumber
 from gistmap.io import read
-from gistmap.topics.finding.describe import name_subtopics, namer_for
-from gistmap.topics.finding.fit import fit
-from gistmap.topics.result import Result
-from gistmap.topics.settings import Settings
+from gistmap.naming.describe import name_subtopics, namer_for
+from gistmap.fit.fit import fit
+from gistmap.model.result import Result
+from gistmap.model.settings import Settings
 
 CORPORA = ["agnews", "banking77", "bbc", "stackoverflow", "20ng", "tweet"]
 OTHERS = [

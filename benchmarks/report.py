@@ -20,8 +20,8 @@ from benchmarks.process import GISTMAP, WORK, measure
 from gistmap.cluster.layout import embed
 from gistmap.methods.recipe import Job
 from gistmap.report import write_report
-from gistmap.runs import open_result
-from gistmap.topics.result import Result
+from gistmap.run.folder import open_result
+from gistmap.model.result import Result
 
 RUNS = WORK / "report"
 

@@ -29,10 +29,10 @@ from benchmarks.process import GISTMAP, WORK, Cost, measure
 from gistmap import GistMap
 from gistmap.cluster.graph import neighbours
 from gistmap.methods.space import Space
-from gistmap.pipelines import assign_into
-from gistmap.runs import open_model
+from gistmap.run.pipelines import assign_into
+from gistmap.run.folder import open_model
 from gistmap.text.corpus import tokenise
-from gistmap.topics.scale.workers import workers_at
+from gistmap.fit.workers import workers_at
 
 HOME = WORK / "scale"
 LABELLED = ["20ng", "biomedical", "searchsnippets", "stackoverflow"]
@@ -155,9 +155,9 @@ def _processes(model: Path, shares: list[list[Path]]) -> float:
 _TIMED_ASSIGN = """
 import sys, time
 from pathlib import Path
-from gistmap.pipelines import assign_into
+from gistmap.run.pipelines import assign_into
 from gistmap.parallel import HERE
-from gistmap.runs import open_model
+from gistmap.run.folder import open_model
 model = open_model(Path(sys.argv[1]))
 model.predict(["A first text loads the kernels."])
 started = time.perf_counter()

@@ -16,8 +16,8 @@ from gistmap.io import as_documents
 from gistmap.methods import features
 from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
-from gistmap.topics.finding.fit import fit
-from gistmap.topics.settings import Settings
+from gistmap.fit.fit import fit
+from gistmap.model.settings import Settings
 
 FAMILIES = {"Binary": BINARY, "Multi5": MULTI5, "Multi10": MULTI10}
 SEEDS = range(3)

@@ -9,10 +9,10 @@ if TYPE_CHECKING:
     from gistmap.estimator import GistMap
     from gistmap.evaluation import evaluate
     from gistmap.io import read
-    from gistmap.topics.seeding.seeds import Seed
+    from gistmap.seeds.seed import Seed
 
 __version__ = "0.2.0"
 __all__ = ["GistMap", "GistmapError", "Seed", "evaluate", "read"]
 __getattr__ = exports(
-    __name__, GistMap="estimator", Seed="topics.seeding.seeds", evaluate="evaluation", read="io"
+    __name__, GistMap="estimator", Seed="seeds.seed", evaluate="evaluation", read="io"
 )

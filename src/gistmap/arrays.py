@@ -51,6 +51,11 @@ def unit_rows(matrix: Matrix) -> Matrix:
     return scale_rows(matrix, 1 / np.maximum(row_norms(matrix), 1e-12))
 
 
+def on_grid(values: Array) -> Array:
+    """Rounded so that their products and sums are exact, and so the same in any batch."""
+    return np.asarray(np.round(values.astype(np.float64) * 2.0**12) / 2.0**12)
+
+
 def one_hot(labels: Array, width: int | None = None) -> Sparse:
     """A row for each label with a one in its column; a negative label gives an empty row."""
     present = labels >= 0

@@ -5,26 +5,25 @@ from typing import Any, Self
 
 from sklearn.exceptions import NotFittedError
 
+from gistmap.analysis.explain import Explanation, explain
+from gistmap.analysis.search import Found, search
 from gistmap.errors import GistmapError
-from gistmap.topics.assigning.reader import as_vectors
-from gistmap.topics.changing import changes, history
-from gistmap.topics.changing.model_names import LanguageModel
-from gistmap.topics.explain import Explanation, explain
-from gistmap.topics.model import Model
-from gistmap.topics.result import Result
-from gistmap.topics.search import Found, search
+from gistmap.features.featurizer import as_vectors
+from gistmap.model.model import Model
+from gistmap.model.result import Result
+from gistmap.naming.llm import LanguageModel
+from gistmap.run.run import Run
 
 Name = int | str
 
 
 class Editable:
-    """A topic is named by its id or its name; a document by its id, else by its number from 1.
+    """A topic, parent or subtopic is named by its id or its name, and a document by its id.
 
     An edit changes this object and returns it, and one that fails changes nothing.
     """
 
-    model_: Model
-    result_: Result | None
+    fitted_: Run | Model
 
     def rename(self, topic: Name, name: str) -> Self:
         return self.apply([{"op": "rename", "topic": topic, "name": name}])
@@ -43,50 +42,66 @@ class Editable:
             [{"op": "move", "document": it, "topic": topic} for it in _all(documents)]
         )
 
+    def regroup(self, topic: Name, parent: Name) -> Self:
+        """Put a topic or subtopic under another node, or a new parent of that name; -1 is none."""
+        return self.apply([{"op": "regroup", "topic": topic, "parent": parent}])
+
     def drop(self, topic: Name) -> Self:
         """Remove a topic. Its documents, and later ones like them, get -1."""
         return self.apply([{"op": "drop", "topic": topic}])
 
     def apply(self, edits: Any) -> Self:
         """Carry out a file of changes, its parsed content, or a list of changes."""
-        return self._holding(changes.apply(self._result, edits))
+        return self._holding(self._run.apply(edits))
 
     def name_with(self, url: str, model: str, topics: Iterable[Name] = ()) -> Self:
         """Send keywords and excerpts to an OpenAI-compatible server, for names and summaries."""
-        namer = LanguageModel(url, model)
-        return self._holding(changes.named_by(self._result, namer, _all(topics)))
+        return self._holding(self._run.name_with(LanguageModel(url, model), _all(topics)))
 
     def undo(self) -> Self:
         """Take back the last edit or update."""
-        return self._holding(history.undo(self._result))
+        return self._holding(self._run.undo())
+
+    def redo(self) -> Self:
+        """Bring back what `undo` last took back."""
+        return self._holding(self._run.redo())
 
     def explain(self, document: Name) -> Explanation:
         """What put a document in its topic, and what speaks for the runner-up."""
-        return explain(self._result, document)
+        return explain(self.result_, document)
 
     def search(self, query: str, n: int = 10, *, embedding: Any = None) -> Found:
         """The nearest topics and `n` documents. Give an `embedding` if you gave the texts'."""
         vector = None if embedding is None else as_vectors([embedding], 1)
-        return search(self._result, query, n, vector)
+        return search(self.result_, query, n, vector)
 
-    def _holding(self, result: Result) -> Self:
-        self.model_, self.result_ = result.model, result
+    @property
+    def model_(self) -> Model:
+        fitted = self._fitted
+        return fitted.result.model if isinstance(fitted, Run) else fitted
+
+    @property
+    def result_(self) -> Result:
+        return self._run.result
+
+    def _holding(self, fitted: Run | Model) -> Self:
+        self.fitted_ = fitted
         return self
 
     @property
-    def _model(self) -> Model:
-        if not hasattr(self, "model_"):
+    def _fitted(self) -> Run | Model:
+        if not hasattr(self, "fitted_"):
             raise NotFittedError("This GistMap is not fitted yet. Call fit(texts) first.")
-        return self.model_
+        return self.fitted_
 
     @property
-    def _result(self) -> Result:
-        if not self._model or self.result_ is None:
+    def _run(self) -> Run:
+        if isinstance(fitted := self._fitted, Model):
             raise _NoDocumentsError(
                 "This model was loaded without its documents, so it can only predict. "
                 "Load the whole run's folder."
             )
-        return self.result_
+        return fitted
 
 
 class _NoDocumentsError(GistmapError, AttributeError):

@@ -1,35 +1,51 @@
 """The library's front: a scikit-learn estimator over one result."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 
-from gistmap import report
+from gistmap.analysis.groups import group_tables
+from gistmap.analysis.trends import trend_tables
 from gistmap.arrays import Array
+from gistmap.edit.update import summarise
 from gistmap.editing import Editable
 from gistmap.errors import GistmapError
+from gistmap.features.featurizer import as_vectors
+from gistmap.fit.arguments import Place, chosen_encoder, path_as_text
+from gistmap.fit.prepare import Resources
+from gistmap.fit.relevel import at_detail
+from gistmap.fit.workers import workers_at
 from gistmap.io.documents import Choice, Documents, as_documents, from_table, is_table
+from gistmap.model.labelling import topic_table
+from gistmap.model.settings import Clustering, Settings
+from gistmap.model.topic import Topic
 from gistmap.progress import log
-from gistmap.runs import export_report, open_any, save_run
-from gistmap.topics.arguments import Place, chosen_encoder, path_as_text
-from gistmap.topics.assigning.reader import as_vectors
-from gistmap.topics.changing.update import summarise, update
-from gistmap.topics.comparing.groups import group_table
-from gistmap.topics.comparing.trends import trend_tables
-from gistmap.topics.finding.fit import fit
-from gistmap.topics.finding.prepare import Supplies
-from gistmap.topics.finding.relevel import at_detail
-from gistmap.topics.result import topic_table
-from gistmap.topics.scale.workers import workers_at
-from gistmap.topics.seeding.seeds import Seed, as_seeds, label_names, seeds_from_labels, united
-from gistmap.topics.settings import Settings
-from gistmap.topics.topic import Topic
+from gistmap.report.assemble import export_report, notebook_html
+from gistmap.report.figure import plot
+from gistmap.run.folder import save_run
+from gistmap.run.open_run import OpenRun, has_documents, open_model
+from gistmap.run.run import Run
+from gistmap.seeds.seed import Seed, as_seeds, label_names, seeds_from_labels, united
 from gistmap.views.encoder import Encoder
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _also_x(method: Method) -> Method:
+    """Let a method take its `texts` as `X=`, which is scikit-learn's name for them."""
+
+    @wraps(method)
+    def call(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        named = {"texts" if key == "X" else key: value for key, value in keywords.items()}
+        return method(self, *arguments, **named)
+
+    return cast(Method, call)
 
 
 class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
@@ -71,8 +87,8 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         date_order: str | None = None,
         groups: Sequence[str] = (),
         cache: Place | None = None,
-        sample: int = Settings.sample,
-        random_state: int | None = 0,
+        sample: int = Clustering.sample,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.n_topics = n_topics
         self.method = method
@@ -92,6 +108,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         self.sample = sample
         self.random_state = random_state
 
+    @_also_x
     def fit(self, texts: Any, y: Any = None, *, embeddings: Any = None, client: Any = None) -> Self:
         """Find the topics in a list, Series, array, iterator, DataFrame or `gistmap.read(...)`.
 
@@ -100,13 +117,14 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         """
         documents = as_documents(texts)
         with workers_at(client) as workers:
-            supplies = replace(self._supplies(documents, y, embeddings), workers=workers)
-            result = fit(documents, replace(self._settings(), split=documents.split), supplies)
+            resources = replace(self._resources(documents, y, embeddings), workers=workers)
+            run = Run.fit(documents, self._settings().changed(split=documents.split), resources)
         self._revisions: dict[Path, str] = {}
         if hasattr(self, "update_"):
             del self.update_
-        return self._holding(result)
+        return self._holding(run)
 
+    @_also_x
     def partial_fit(
         self, texts: Any, y: Any = None, *, embeddings: Any = None, id: str | None = None
     ) -> Self:
@@ -114,26 +132,31 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
         Earlier ones keep their topics, and `update_` says what changed. The first call is `fit`.
         """
-        if not hasattr(self, "model_"):
+        if not hasattr(self, "fitted_"):
             return self.fit(texts, y, embeddings=embeddings)
-        before, new = self._result, self._later(texts)
-        if isinstance(texts, Documents) and (split := before.settings.split) and not texts.split:
+        before, new = self.result_, self._later(texts)
+        if (
+            isinstance(texts, Documents)
+            and (split := before.settings.columns.split)
+            and not texts.split
+        ):
             raise GistmapError(
                 f"This model holds {split}s, and these documents are whole. "
                 f"Read them with split={split!r}."
             )
         if y is not None and any(label_names(y, len(new))):
             log.warning("Only the first fit learns from y. Use move() for later documents.")
-        after = update(before, new, _vectors(embeddings, new), id)
-        self.update_ = summarise(before, after, len(new))
+        after = self._run.update(new, _vectors(embeddings, new), id)
+        self.update_ = summarise(before, after.result, len(new))
         return self._holding(after)
 
     def at_detail(self, detail: str) -> Self:
         """A new model of the same documents, from the stored vectors and without your edits."""
         other = type(self)(**self.get_params(deep=False) | {"n_topics": "auto", "detail": detail})
         other._revisions = {}
-        return other._holding(at_detail(self._result, detail))
+        return other._holding(Run(at_detail(self.result_, detail)))
 
+    @_also_x
     def fit_predict(
         self, texts: Any, y: Any = None, *, embeddings: Any = None, client: Any = None
     ) -> Array:
@@ -148,79 +171,83 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         self.fit(documents, labels, embeddings=embeddings, client=client)
         return self.predict_proba(documents, embeddings=embeddings)
 
+    @_also_x
     def predict(self, texts: Any, *, embeddings: Any = None, client: Any = None) -> Array:
         """Each text's topic id; -1 for one that is empty or fits no topic."""
         documents = self._later(texts)
         with workers_at(client) as workers:
-            vectors = _vectors(embeddings, documents)
-            verdicts, _ = self._model.predict(documents.texts, vectors, workers)
-        return verdicts["topic"].astype(np.int64)
+            return self.model_.label(documents, _vectors(embeddings, documents), workers).topics
 
+    @_also_x
     def predict_proba(self, texts: Any, *, embeddings: Any = None) -> Array:
         """Each text's weights over the topics, which sum to one. Columns follow `classes_`."""
         documents = self._later(texts)
-        return self._model.probabilities(documents.texts, _vectors(embeddings, documents))
+        return self.model_.probabilities(documents, _vectors(embeddings, documents))
 
     def transform(self, texts: Any) -> Array:
         """`predict_proba`, for a step inside a `Pipeline`."""
         return self.predict_proba(texts)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        return np.array([self._model.names[topic] for topic in self.classes_], object)
+        return np.array([self.model_.tree.names[topic] for topic in self.classes_], object)
 
     @property
     def topics_(self) -> tuple[Topic, ...]:
         """Largest first."""
-        return self._model.topics
+        return (
+            self.result_.topics
+            if hasattr(self, "result_")
+            else self.model_.counts.topics(self.model_.tree)
+        )
 
     @property
     def classes_(self) -> Array:
         """The topic ids, ascending."""
-        return np.array(sorted(self._model.names), np.int64)
+        return np.array(sorted(self.model_.tree.names), np.int64)
 
     @property
     def labels_(self) -> Array:
-        return self._result.labels
+        return self.result_.labelling.topics
 
     @property
     def confidence_(self) -> Array:
-        return self._result.confidence
+        return self.result_.labelling.main["confidence"].copy()
 
     def document_table(self) -> Any:
         """`documents.csv` as an Arrow table; `.to_pandas()` makes it a DataFrame."""
-        return self._result.document_table()
+        return self.result_.labelling.document_table()
 
     def topic_table(self) -> Any:
         return topic_table(self.topics_)
 
     def trend_tables(self) -> dict[str, Any]:
         """The topics over time, if fitted with `date`."""
-        return trend_tables(self._result)
+        return trend_tables(self.result_)
 
     def group_table(self) -> Any:
         """Where each group differs from the rest, if fitted with `groups`."""
-        return group_table(self._result)
+        return group_tables(self.result_).get("groups")
 
     def report(self, path: Place, *, text: bool = True, overwrite: bool = False) -> Path:
         """Write the report. `text=False` leaves the documents out.
 
         An earlier report from this method is replaced; any other file needs `overwrite`.
         """
-        export_report(self._result, Path(path), text=text, overwrite=overwrite)
+        export_report(self.result_, Path(path), text=text, overwrite=overwrite)
         return Path(path)
 
     def plot(self) -> Any:
         """The map as a matplotlib figure; needs the extra `plot`."""
-        return report.plot(self._result)
+        return plot(self.result_)
 
     def save(self, folder: Place, *, overwrite: bool = False) -> None:
         """Write what `gistmap cluster` writes: tables, report, model and the documents' store.
 
         A folder with edits needs `overwrite`, unless it is as this model last loaded or saved it.
         """
-        result, place = self._result, Path(folder).resolve()
+        run, place = self._run, Path(folder).resolve()
         since = self._revisions.get(place)
-        self._revisions[place] = save_run(result, Path(folder), since, overwrite=overwrite)
+        self._revisions[place] = save_run(run, Path(folder), since, overwrite=overwrite)
 
     @classmethod
     def load(
@@ -234,26 +261,27 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
         `encoder` is your own if the run used one, or the place of an encoder that has moved.
         """
-        model, result, revision = open_any(Path(folder))
-        model = model.relocated(path_as_text(encoder), path_as_text(wikipedia))
-        shared = {name: getattr(model.settings, name) for name in _SAME_NAMES}
-        shared["params"] = shared["params"] or None
+        folder, places = Path(folder), (path_as_text(encoder), path_as_text(wikipedia))
+        opened = OpenRun(folder, *places) if has_documents(folder) else None
+        fitted = opened.run if opened else open_model(folder, *places)
+        model = fitted.result if isinstance(fitted, Run) else fitted
+        stored = model.settings.flat()
+        stored["params"] = stored["params"] or None
         loaded = cls(
-            model.settings.n_topics or "auto",
-            encoder=encoder or model.settings.encoder,
-            seed_topics=result.seeds if result and result.seeds else None,
-            wikipedia=model.reader.wikipedia,
-            random_state=model.settings.seed,
-            **shared,
+            stored["n_topics"] or "auto",
+            encoder=encoder or stored["encoder"],
+            seed_topics=getattr(model, "seeds", None) or None,
+            wikipedia=model.featurizer.knowledge.wikipedia,
+            random_state=stored["seed"],
+            **{name: stored[name] for name in _SAME_NAMES},
         )
-        loaded.model_, loaded.result_ = model, result and replace(result, model=model)
-        loaded._revisions = {Path(folder).resolve(): revision}
-        return loaded
+        loaded._revisions = {folder.resolve(): opened.revision} if opened else {}
+        return loaded._holding(fitted)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        if getattr(self, "result_", None) is None:
+        if not hasattr(self, "result_"):
             return {"text/plain": repr(self)}
-        return {"text/plain": repr(self), "text/html": report.notebook_html(self._result)}
+        return {"text/plain": repr(self), "text/html": notebook_html(self.result_)}
 
     def _repr_html_(self) -> str | None:
         return self._repr_mimebundle_().get("text/html")
@@ -266,7 +294,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
     def _later(self, texts: Any) -> Documents:
         """Of a table, the columns that the fit read: detection would differ with the batch."""
         if is_table(texts):
-            return from_table(texts, Choice(prefer_text=self._model.text_columns))
+            return from_table(texts, Choice(prefer_text=self.model_.text_columns))
         return as_documents(texts)
 
     def _settings(self) -> Settings:
@@ -280,12 +308,12 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
             "assign_all": bool(self.assign_all),
             "wikipedia": path_as_text(self.wikipedia),
             "wordnet": path_as_text(self.wordnet),
-            "seed": 0 if self.random_state is None else self.random_state,
+            "seed": _seed(self.random_state),
         }
-        return Settings(**given | plain)
+        return Settings().changed(**given | plain)
 
-    def _supplies(self, documents: Documents, y: Any, embeddings: Any) -> Supplies:
-        return Supplies(
+    def _resources(self, documents: Documents, y: Any, embeddings: Any) -> Resources:
+        return Resources(
             chosen_encoder(self.encoder)[1],
             _vectors(embeddings, documents),
             Path(self.cache) if self.cache else None,
@@ -314,6 +342,12 @@ def _is_target_only(y: Any) -> bool:
     """Several columns, or the two classes -1 and 1, of which the first would pass for unknown."""
     values = np.asarray(y, object)
     return values.ndim > 1 or set(map(str, values.flat)) in ({"-1", "1"}, {"-1.0", "1.0"})
+
+
+def _seed(random_state: Any) -> Any:
+    if isinstance(random_state, np.random.RandomState):
+        return random_state.randint(2**31 - 1)
+    return 0 if random_state is None else random_state
 
 
 def _vectors(embeddings: Any, documents: Documents) -> Array | None:

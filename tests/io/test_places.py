@@ -7,7 +7,7 @@ import pytest
 
 from gistmap import GistmapError
 from gistmap.cli.options import check_free
-from gistmap.runs import check_apart
+from gistmap.run.folder import check_apart
 
 
 @pytest.mark.parametrize("inside", ["", "topics.xlsx", "store/notes.txt"])

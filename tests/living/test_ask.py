@@ -6,8 +6,8 @@ import pytest
 from gistmap import GistMap, GistmapError, read
 from gistmap.evaluation.unlabelled import coherence
 from gistmap.text.corpus import tokenise
-from gistmap.topics.assigning.familiarity import Familiarity
-from gistmap.topics.assigning.features import as_int8
+from gistmap.model.familiarity import Familiarity
+from gistmap.features.features import as_int8
 from tests.living.support import EXAMPLES, WORDS, WordEncoder, about, corpus
 
 

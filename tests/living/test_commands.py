@@ -8,8 +8,8 @@ import pytest
 
 from gistmap import GistMap, GistmapError
 from gistmap.topics.assigning import reader
-from gistmap.topics.changing.history import DEPTH
-from gistmap.topics.finding import prepare
+from gistmap.edit.history import DEPTH
+from gistmap.fit import prepare
 from tests.living.support import EXAMPLES, WordEncoder, about, corpus, gistmap, rows_of, shown
 
 MESSAGES, NEXT_WEEK = EXAMPLES / "customer-messages.csv", EXAMPLES / "next-week.csv"

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gistmap import GistMap, GistmapError
-from gistmap.topics.changing import edit
+from gistmap.edit import edit
 from tests.living.support import FIRST, WordEncoder, about, assert_agrees, corpus
 
 

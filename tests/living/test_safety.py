@@ -18,7 +18,7 @@ replace = Path.replace
 # One start-up serves every kill: each child dies just before its nth change to the file system.
 KILLER = """
 import itertools, os, shutil, signal, sys
-import gistmap.runs, gistmap.topics.changing.changes
+import gistmap.run.folder, gistmap.edit.changes
 from gistmap.cli import main
 
 run = sys.argv[1]

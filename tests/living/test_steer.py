@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 from gistmap import GistMap, GistmapError, Seed
 from gistmap.io import write_table
-from gistmap.topics.seeding.seeds import as_seeds
+from gistmap.seeds.seed import as_seeds
 from tests.living.support import FIRST, WordEncoder, about, assert_agrees, corpus
 
 SEEDS = {"Money": "bank loan profit", "Kitchen": ["recipe", "oven", "butter"]}

@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from gistmap.text.corpus import tokenise
-from gistmap.topics.naming import Namer
+from gistmap.naming import Namer
 
 TICKETS = (
     "Why was {}?|Hello, {} again.|I think {}, please help|{}!|Today {} at the shop|So {}, why?"

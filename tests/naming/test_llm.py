@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from gistmap.errors import GistmapError
-from gistmap.topics.naming import chat
-from gistmap.topics.naming.llm import name_with
-from gistmap.topics.topic import Topic
+from gistmap.naming import chat
+from gistmap.naming.llm import name_with
+from gistmap.model.topic import Topic
 
 KEY = "test-key-0123456789abcdef"
 TOPICS = tuple(

@@ -6,7 +6,7 @@ import pytest
 
 from gistmap.arrays import unit_rows
 from gistmap.text.corpus import tokenise
-from gistmap.topics.naming import Description, Namer
+from gistmap.naming import Description, Namer
 from tests.naming.support import (
     TICKETS,
     fill,

@@ -5,8 +5,8 @@ import pytest
 
 from gistmap.arrays import unit_rows
 from gistmap.text.corpus import tokenise
-from gistmap.topics.naming import Namer
-from gistmap.topics.naming.subject_lists import listed
+from gistmap.naming import Namer
+from gistmap.naming.subject_lists import listed
 from tests.naming.support import (
     POLITICS,
     SPORT,

@@ -8,8 +8,8 @@ import pytest
 
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
-from gistmap.topics.finding.fit import fit
-from gistmap.topics.settings import Settings
+from gistmap.fit.fit import fit
+from gistmap.model.settings import Settings
 
 SUBJECTS = {
     "fruit": "apple banana cherry mango peach orchard harvest juice",

@@ -12,7 +12,7 @@ import pytest
 from gistmap.report import plot, render, write_report
 from gistmap.report.geography import DARK, LIGHT, densest_spots
 from gistmap.report.packing import choose_rows
-from gistmap.runs import OUTPUTS, save_run
+from gistmap.run.folder import OUTPUTS, save_run
 
 # Machado, Oliveira and Fernandes (2009), "A Physiologically-based Model for Simulation of Color
 # Vision Deficiency": protanopia, deuteranopia and tritanopia, on linear RGB.

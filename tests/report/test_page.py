@@ -12,10 +12,10 @@ from playwright.sync_api import expect
 from gistmap.io.documents import as_documents
 from gistmap.report import notebook_html, render
 from gistmap.report.packing import Limits
-from gistmap.topics.changing.changes import apply
-from gistmap.topics.finding.fit import fit
-from gistmap.topics.settings import Settings
-from gistmap.topics.topic import Link, Subtopic
+from gistmap.edit.changes import apply
+from gistmap.fit.fit import fit
+from gistmap.model.settings import Settings
+from gistmap.model.topic import Link, Subtopic
 
 expect.set_options(timeout=20_000)
 

@@ -10,10 +10,10 @@ from scipy import stats
 from gistmap import GistmapError
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
-from gistmap.topics.comparing import chance
-from gistmap.topics.comparing.groups import check_groups, group_table
-from gistmap.topics.comparing.trends import check_dates, trend_tables
-from gistmap.topics.settings import Settings
+from gistmap.analysis import chance
+from gistmap.analysis.groups import check_groups, group_table
+from gistmap.analysis.trends import check_dates, trend_tables
+from gistmap.model.settings import Settings
 
 
 def labelled(labels, **columns):

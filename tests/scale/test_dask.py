@@ -15,8 +15,8 @@ from distributed import Client
 from benchmarks.loopback import cluster
 from gistmap import GistMap, read
 from gistmap.errors import GistmapError
-from gistmap.topics.scale import remote
-from gistmap.topics.scale.workers import workers_at
+from gistmap.fit import remote
+from gistmap.fit.workers import workers_at
 from tests.scale.corpus import make_texts
 
 pytestmark = pytest.mark.xdist_group("dask")
@@ -71,7 +71,7 @@ def options(encoder):
 
 _DIES_WHILE_WRITING = """
 import os
-from gistmap.topics.scale import partitioned
+from gistmap.fit import partitioned
 
 def die(folder, number, content, write=partitioned.write_part):
     write(folder, number, content[: len(content) // 2])

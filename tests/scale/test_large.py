@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 from gistmap import GistMap
 from gistmap.arrays import unit_rows
 from gistmap.errors import GistmapError
-from gistmap.topics.scale.sampling import thin
+from gistmap.fit.sampling import thin
 from tests.scale.corpus import CountingEncoder, make_texts
 
 TEXTS, CLASSES = make_texts([3000, 2500, 2000, 1500, 1000])

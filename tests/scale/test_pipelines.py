@@ -14,12 +14,12 @@ from gistmap import GistMap
 from gistmap.errors import GistmapError
 from gistmap.io import parts
 from gistmap.parallel import HERE, Workers
-from gistmap.pipelines import assign_into, cluster_into
-from gistmap.runs import open_model, open_result, write_run
-from gistmap.topics.changing.changes import apply
-from gistmap.topics.changing.history import undo
-from gistmap.topics.finding.prepare import Supplies
-from gistmap.topics.settings import Settings
+from gistmap.run.pipelines import assign_into, cluster_into
+from gistmap.run.folder import open_model, open_result, write_run
+from gistmap.edit.changes import apply
+from gistmap.edit.history import undo
+from gistmap.fit.prepare import Resources
+from gistmap.model.settings import Settings
 from gistmap.views.encoder import OnnxEncoder
 from gistmap.views.encoder.cache import VectorCache
 from tests.scale.corpus import make_texts
@@ -62,7 +62,7 @@ def write_parts(folder, texts, count=2):
 
 
 def cluster(out, source, settings=WORDS_ONLY, workers=HERE):
-    return cluster_into(out, [source], {}, settings, Supplies(workers=workers), overwrite=False)
+    return cluster_into(out, [source], {}, settings, Resources(workers=workers), overwrite=False)
 
 
 def test_a_killed_run_resumes_without_encoding_again(tmp_path, small_encoder, monkeypatch):

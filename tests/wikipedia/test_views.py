@@ -4,7 +4,7 @@ from scipy import sparse
 
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.text.corpus import tokenise
-from gistmap.topics.finding.links import topic_links
+from gistmap.naming.links import topic_links
 from gistmap.views import categories
 from gistmap.views.coherent_concepts import denoise
 from gistmap.views.concepts import concepts, relate, word_concepts

@@ -1,6 +1,5 @@
 """The commands that ask about a run: `search`, `explain` and `report`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,8 +9,8 @@ from gistmap.cli import options
 from gistmap.cli.show import say
 
 if TYPE_CHECKING:
-    from gistmap.topics.explain import Case
-    from gistmap.topics.result import Result
+    from gistmap.analysis.explain import Case
+    from gistmap.model.result import Result
 
 _SHOWN = 100
 
@@ -25,7 +24,7 @@ _SHOWN = 100
 @options.relocation
 def search(out: Path, query: tuple[str, ...], most: int, **places: str | None) -> None:
     """Find the topics and documents nearest in meaning to a QUERY."""
-    from gistmap.topics.search import search
+    from gistmap.analysis.search import search
 
     result = _opened(out, **places)
     found = search(result, " ".join(query), most)
@@ -49,7 +48,7 @@ def search(out: Path, query: tuple[str, ...], most: int, **places: str | None) -
 @options.relocation
 def explain(out: Path, document: str, **places: str | None) -> None:
     """Show what put a document in its topic, and the runner-up."""
-    from gistmap.topics.explain import explain
+    from gistmap.analysis.explain import explain
 
     why = explain(_opened(out, **places), document)
     say(f"Document {why.document}: {why.text}")
@@ -73,12 +72,12 @@ def explain(out: Path, document: str, **places: str | None) -> None:
 @options.overwrite
 def report(out: Path, output: Path, report_text: bool, overwrite: bool) -> None:
     """Write a copy of the report to share, with your corrections."""
-    from gistmap.runs import export_report, open_result
+    from gistmap.report.assemble import export_report
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("-o takes a name that ends in .html.")
     options.check_free(output, (), overwrite)
-    export_report(open_result(out), output, text=report_text, overwrite=True)
+    export_report(_opened(out), output, text=report_text, overwrite=True)
     say(f"Wrote {output}")
 
 
@@ -94,11 +93,10 @@ def _show_case(case: "Case") -> None:
         say(f"  {'meaning:':<10}{case.meaning:+.2f}")
 
 
-def _opened(out: Path, encoder: str | None, wikipedia: str | None) -> "Result":
-    from gistmap.runs import open_result
+def _opened(out: Path, encoder: str | None = None, wikipedia: str | None = None) -> "Result":
+    from gistmap.run.open_run import OpenRun
 
-    result = open_result(out)
-    return replace(result, model=result.model.relocated(encoder, wikipedia))
+    return OpenRun(out, encoder, wikipedia).run.result
 
 
 COMMANDS = (search, explain, report)

@@ -36,14 +36,14 @@ def assign(
     **reading: Any,
 ) -> None:
     """Label new documents with the topics in OUT. OUT stays unchanged."""
-    from gistmap.pipelines import assign_into
-    from gistmap.runs import open_model
-    from gistmap.topics.scale.workers import workers_at
+    from gistmap.fit.workers import workers_at
+    from gistmap.run.open_run import open_model
+    from gistmap.run.pipelines import assign_into
 
     options.check_free(output, inputs, overwrite)
-    model = open_model(out).relocated(encoder, wikipedia)
+    model = open_model(out, encoder, wikipedia)
     if assign_all:
         model = model.assigning_all()
     with workers_at(scheduler) as workers:
-        census = assign_into(output, inputs, reading, model, workers)
-    say(f"Labelled {tally(census.statuses)}\nWrote {output}")
+        counts = assign_into(output, inputs, reading, model, workers)
+    say(f"Labelled {tally(counts.statuses)}\nWrote {output}")

@@ -10,7 +10,7 @@ import click
 from gistmap.cli import options
 from gistmap.cli.show import say, show_summary, show_topics
 from gistmap.errors import GistmapError
-from gistmap.topics.settings import Settings
+from gistmap.model.settings import Clustering, Settings
 
 _option = click.option
 
@@ -59,7 +59,7 @@ _option = click.option
 @_option(
     "--sample",
     type=int,
-    default=Settings.sample,
+    default=Clustering.sample,
     show_default=True,
     metavar="N",
     help="Learn from at most N texts, and assign the rest.",
@@ -81,25 +81,27 @@ def cluster(
 ) -> None:
     """Find and name the topics in tables, documents or folders."""
     started = time.perf_counter()
-    from gistmap.pipelines import cluster_into
-    from gistmap.topics.changing.model_names import LanguageModel
-    from gistmap.topics.finding.prepare import Supplies, checked
-    from gistmap.topics.scale.workers import workers_at
-    from gistmap.topics.seeding.seeds import as_seeds
+    from gistmap.fit.prepare import Resources, checked
+    from gistmap.fit.workers import workers_at
+    from gistmap.naming.llm import LanguageModel
+    from gistmap.run.pipelines import cluster_into
+    from gistmap.seeds.seed import as_seeds
 
     reading = options.take_reading(chosen)
     chosen |= {"id_column": reading["id"], "split": reading["split"]}
-    settings = checked(Settings(stop_words=_words(stop_words), **chosen))
+    settings = checked(Settings().changed(stop_words=_words(stop_words), **chosen))
     seeds, namer = as_seeds(seed_topics), LanguageModel.at(name_with, name_model)
     out = out or _default_folder(inputs[0])
     _check_folder_name(out)
     with workers_at(scheduler) as workers:
-        supplies = Supplies(cache=cache, seeds=seeds, namer=namer, workers=workers)
-        result = cluster_into(out, inputs, reading, settings, supplies, overwrite=overwrite)
+        resources = Resources(cache=cache, seeds=seeds, namer=namer, workers=workers)
+        result = cluster_into(out, inputs, reading, settings, resources, overwrite=overwrite)
     show_topics(result.topics)
     show_summary(result)
     holds = (
-        "It holds the documents' text; --no-text leaves that out." if settings.report_text else ""
+        "It holds the documents' text; --no-text leaves that out."
+        if settings.output.report_text
+        else ""
     )
     say(f"Wrote {out} in {time.perf_counter() - started:.1f} s.")
     say(f"Open {out / 'report.html'}. {holds}")

@@ -1,7 +1,6 @@
 """The commands that change a run: its corrections, `update` and `undo`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,8 @@ from gistmap.cli import options
 from gistmap.cli.show import counted, say, show_changes, show_update
 
 if TYPE_CHECKING:
-    from gistmap.topics.result import Result
+    from gistmap.naming.llm import LanguageModel
+    from gistmap.run.run import Run
 
 _topic = click.argument("topic")
 _changing = options.together(options.relocation, options.overwrite)
@@ -67,6 +67,16 @@ def drop(out: Path, topic: str, **how: Any) -> None:
     _apply(out, [{"op": "drop", "topic": topic}], **how)
 
 
+@click.command(context_settings=_MINUS_ONE)
+@options.run_folder
+@_topic
+@click.argument("parent")
+@_changing
+def regroup(out: Path, topic: str, parent: str, **how: Any) -> None:
+    """Put a topic or subtopic under PARENT, which may be a new name; -1 is none."""
+    _apply(out, [{"op": "regroup", "topic": topic, "parent": parent}], **how)
+
+
 @click.command()
 @options.run_folder
 @click.argument("file", type=options.PATH)
@@ -86,13 +96,11 @@ def name(
     out: Path, topics: tuple[str, ...], name_with: str | None, name_model: str | None, **how: Any
 ) -> None:
     """Have a language model name and summarise the topics. Your own names stay."""
-    from gistmap.topics.changing.changes import named_by
-    from gistmap.topics.changing.model_names import LanguageModel
-
-    model = LanguageModel.at(name_with, name_model)
+    model = _namer(name_with, name_model)
     if model is None:
         raise click.UsageError("Give --name-with URL and --name-model NAME.")
-    show_changes(*_change(out, lambda result: named_by(result, model, topics), **how))
+    before, after = _change(out, lambda run: run.name_with(model, topics), **how)
+    show_changes(before.result, after.result)
 
 
 @click.command()
@@ -100,14 +108,22 @@ def name(
 @options.overwrite
 def undo(out: Path, **how: Any) -> None:
     """Take back the last edit or update."""
-    from gistmap.topics.changing import history
-
-    before, after = _change(out, history.undo, **how)
-    say(f"Took back {before.history.steps[-1].what}.")
-    if removed := len(before.documents) - len(after.documents):
+    before, after = _change(out, lambda run: run.undo(), **how)
+    say(f"Took back {before.done[-1].what}.")
+    if removed := len(before.result.documents) - len(after.result.documents):
         say(f"Removed its {counted(removed, 'document')}.")
     else:
-        show_changes(before, after)
+        show_changes(before.result, after.result)
+
+
+@click.command()
+@options.run_folder
+@options.overwrite
+def redo(out: Path, **how: Any) -> None:
+    """Bring back what `undo` last took back."""
+    before, after = _change(out, lambda run: run.redo(), **how)
+    say(f"Brought back {after.done[-1].what}.")
+    show_changes(before.result, after.result)
 
 
 @click.command()
@@ -118,60 +134,51 @@ def undo(out: Path, **how: Any) -> None:
 @_changing
 def update(out: Path, inputs: tuple[str, ...], **how: Any) -> None:
     """Add documents. Earlier ones keep their topics, and new subjects become new topics."""
+    from gistmap.edit.update import summarise
     from gistmap.io.reading import read
     from gistmap.io.writing import check_writable
-    from gistmap.topics.changing.update import summarise, update
 
     reading, offered = options.take_reading(how), 0
+    namer = _namer(how.pop("name_with"), how.pop("name_model"))
 
-    def add(result: "Result") -> "Result":
+    def add(run: "Run") -> "Run":
         nonlocal offered
-        reading["split"] = reading["split"] or result.settings.split
-        new = read(*inputs, **reading, prefer_text=result.model.text_columns)
-        check_writable(new.table, result.settings.format)
+        settings = run.result.settings
+        reading["split"] = reading["split"] or settings.columns.split
+        new = read(*inputs, **reading, prefer_text=run.result.documents.text_columns)
+        check_writable(new.table, settings.output.format)
         offered = len(new)
-        return update(result, new, id_column=reading["id"])
+        return run.update(new, id_column=reading["id"], namer=namer)
 
     before, after = _change(out, add, **how)
-    show_update(summarise(before, after, offered), before, after)
+    show_update(summarise(before.result, after.result, offered), before.result, after.result)
     if after is not before:
         say(f"Open {out / 'report.html'}. `gistmap undo` takes this back.")
 
 
-def _apply(out: Path, changes: Any, **how: Any) -> None:
-    from gistmap.topics.changing.changes import apply
-
-    before, after = _change(out, lambda result: apply(result, changes), **how)
-    show_changes(before, after)
-    if moved := int((before.labels != after.labels).sum()):
+def _apply(
+    out: Path, changes: Any, name_with: str | None = None, name_model: str | None = None, **how: Any
+) -> None:
+    namer = _namer(name_with, name_model)
+    before, after = _change(out, lambda run: run.apply(changes, namer), **how)
+    show_changes(before.result, after.result)
+    if moved := int((before.result.labelling.topics != after.result.labelling.topics).sum()):
         say(f"{counted(moved, 'document')} changed topic.")
     say("That is so already." if after is before else "`gistmap undo` takes this back.")
 
 
 def _change(
-    out: Path,
-    change: "Callable[[Result], Result]",
-    overwrite: bool,
-    encoder: str | None = None,
-    wikipedia: str | None = None,
-    name_with: str | None = None,
-    name_model: str | None = None,
-) -> "tuple[Result, Result]":
-    """The run before and after. A language model names only the topics that the change makes."""
-    from gistmap.runs import changing_run, write_run
-    from gistmap.topics.changing.model_names import LanguageModel
+    out: Path, edit: "Callable[[Run], Run]", overwrite: bool, **places: str | None
+) -> "tuple[Run, Run]":
+    from gistmap.run.open_run import OpenRun
 
-    namer = LanguageModel.at(name_with, name_model)
-    with changing_run(out, overwrite=overwrite) as stored:
-        before = replace(stored, model=stored.model.relocated(encoder, wikipedia))
-        after = change(before)
-        old = {(topic.id, topic.name) for topic in before.topics}
-        new = [it.id for it in after.topics if (it.id, it.name) not in old and not it.named_by_user]
-        if namer and new:
-            after = namer.named(after, new)
-        if after is not before:
-            write_run(after, out, overwrite=overwrite)
-    return before, after
+    return OpenRun(out, **places).change(edit, overwrite=overwrite)
 
 
-COMMANDS = (update, rename, merge, split, move, drop, apply, name, undo)
+def _namer(url: str | None, name: str | None) -> "LanguageModel | None":
+    from gistmap.naming.llm import LanguageModel
+
+    return LanguageModel.at(url, name)
+
+
+COMMANDS = (update, rename, merge, split, move, drop, regroup, apply, name, undo, redo)

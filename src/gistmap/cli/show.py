@@ -10,9 +10,9 @@ import click
 from gistmap.progress import printable
 
 if TYPE_CHECKING:
-    from gistmap.topics.changing.update import Update
-    from gistmap.topics.result import Result
-    from gistmap.topics.topic import Topic
+    from gistmap.edit.update import Update
+    from gistmap.model.result import Result
+    from gistmap.model.topic import Topic
 
 _MOST_LINES = 100
 _STATUS_WORDS = {"no_fit": "fit no topic", "empty": "empty", "unreadable": "unreadable"}
@@ -39,7 +39,7 @@ def show_topics(topics: Sequence["Topic"]) -> None:
 
 
 def show_summary(result: "Result") -> None:
-    say(f"\n{counted(len(result.topics), 'topic')}; {tally(result.status_counts)}")
+    say(f"\n{counted(len(result.topics), 'topic')}; {tally(result.counts.statuses)}")
     for what, count in result.set_aside[:8]:
         say(f"Set aside in {counted(count, 'document')}: {' '.join(what.split())[:90]}")
     for row, why in list(result.documents.problems.items())[:5]:
@@ -51,8 +51,12 @@ def show_changes(before: "Result", after: "Result") -> None:
     if changed := [it for it in after.topics if old.get(it.id) != (it.name, it.size)]:
         show_topics(changed)
     for topic in before.topics:
-        if topic.id not in after.model.names:
+        if topic.id not in after.tree.names:
             say(f"Topic {topic.id}, {topic.name}, is gone.")
+    for node in after.tree.nodes.values():
+        old_name = before.tree[node.id].name if node.id in before.tree.nodes else node.name
+        if not node.is_topic and old_name != node.name:
+            say(f"{old_name} is now called {node.name}.")
 
 
 def show_update(update: "Update", before: "Result", after: "Result") -> None:
@@ -65,9 +69,9 @@ def show_update(update: "Update", before: "Result", after: "Result") -> None:
         say(f"{counted(len(update.grown), 'topic')} grew:")
         say(f"{'topic':>5} {'size':>7} {'added':>6}  name")
         for topic, gain in list(update.grown.items())[:_MOST_LINES]:
-            say(f"{topic:>5} {sizes[topic]:>7,} {gain:>+6,}  {after.model.names[topic]}")
+            say(f"{topic:>5} {sizes[topic]:>7,} {gain:>+6,}  {after.tree.names[topic]}")
         say()
-    say(f"Added {tally(Counter(after.status[len(before.documents) :]))}")
+    say(f"Added {tally(Counter(after.labelling.status[len(before.documents) :]))}")
     if update.skipped:
         say(f"Skipped {counted(update.skipped, 'document')} that the run already holds.")
 

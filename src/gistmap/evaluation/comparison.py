@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -18,13 +17,13 @@ from gistmap.evaluation.outcome import Evaluation, Run
 from gistmap.evaluation.separation import scatter_ratio, wilcoxon
 from gistmap.evaluation.unlabelled import coherence
 from gistmap.evaluation.views import Views
+from gistmap.fit.arguments import Place, chosen_encoder, path_as_text
+from gistmap.fit.fit import fit
+from gistmap.fit.prepare import Resources, checked
 from gistmap.io.documents import Documents, as_documents
 from gistmap.methods.table import find_method, parameter_name
+from gistmap.model.settings import Settings
 from gistmap.progress import log
-from gistmap.topics.arguments import Place, chosen_encoder, path_as_text
-from gistmap.topics.finding.fit import fit
-from gistmap.topics.finding.prepare import Supplies, checked
-from gistmap.topics.settings import Settings
 from gistmap.views.encoder import Encoder
 
 _WARM_UP_SECONDS = 10
@@ -66,7 +65,7 @@ def evaluate(
     if not (isinstance(seeds, Integral) and 1 <= seeds <= 100):
         raise GistmapError(f"The number of seeds must be from 1 to 100, not {seeds!r}.")
     encoder_name, own_encoder = chosen_encoder(encoder)
-    shared = Settings(
+    shared = Settings().changed(
         n_topics=_topic_count(n_topics, classes),
         encoder=encoder_name,
         language=language,
@@ -75,16 +74,16 @@ def evaluate(
         wikipedia=path_as_text(wikipedia or None),
     )
     plans = _plans(_names(methods) or ([] if views else ["default"]), shared, params or {})
-    reading = Views(documents, checked(shared), own_encoder)
+    reading = Views(documents, checked(shared).features, own_encoder)
     reading.check(views)
-    reading.check_methods(plans)
+    reading.check_methods([find_method(plan.clustering.method) for plan in plans])
     scored = reading.texts.of_row >= 0
     if classes is not None:
         scored &= classes.of_row >= 0
         classes.check(scored)
     runs = {
-        plan.method: [
-            _run(documents, replace(plan, seed=seed), reading, classes, scored)
+        plan.clustering.method: [
+            _run(documents, plan.changed(seed=seed), reading, classes, scored)
             for seed in range(seeds)
         ]
         for plan in plans
@@ -122,25 +121,26 @@ def _plans(names: Sequence[str], shared: Settings, params: Mapping[str, Any]) ->
     plans = []
     for method in methods:
         own = {name: value for name, value in given.items() if name in method.parameters}
-        encoder = shared.encoder if method.uses_encoder else "auto"
-        plans.append(checked(replace(shared, method=method.name, params=own, encoder=encoder)))
+        encoder = shared.features.encoder if method.uses_encoder else "auto"
+        plans.append(checked(shared.changed(method=method.name, params=own, encoder=encoder)))
     return plans
 
 
 def _run(
     documents: Documents, settings: Settings, views: Views, classes: Classes | None, scored: Array
 ) -> Run:
-    log.info("Running %s with seed %d", settings.method, settings.seed)
-    supplies = Supplies(views.own_encoder if find_method(settings.method).uses_encoder else None)
+    method, seed = settings.clustering.method, settings.clustering.seed
+    log.info("Running %s with seed %d", method, seed)
+    resources = Resources(views.own_encoder if find_method(method).uses_encoder else None)
     # A method's first fit also loads libraries and models, which would swamp a short time.
-    for repeat in range(1 if settings.seed else 2):
+    for repeat in range(1 if seed else 2):
         started = time.perf_counter()
-        with _quiet(logging.ERROR if repeat or settings.seed else logging.WARNING):
-            result = fit(documents, settings, supplies)
+        with _quiet(logging.ERROR if repeat or seed else logging.WARNING):
+            result = fit(documents, settings, resources)
         seconds = time.perf_counter() - started
         if seconds > _WARM_UP_SECONDS:
             break
-    labels = result.labels
+    labels = result.labelling.topics
     scores = {} if classes is None else score(classes.of_row[scored], labels[scored])
     scores |= {
         "coherence": coherence(views.corpus.stem_counts, labels[views.rows]),

@@ -8,15 +8,16 @@ import numpy as np
 
 from gistmap.arrays import Matrix, Sparse, unit_rows, used_columns
 from gistmap.errors import GistmapError
+from gistmap.features.featurizer import Featurizer, clean
+from gistmap.features.unique import UniqueTexts
+from gistmap.fit.fit import check_enough
+from gistmap.fit.prepare import Resources, make_featurizer
 from gistmap.io.documents import Documents
 from gistmap.knowledge.wordnet import load_lexicon
+from gistmap.methods.recipe import Method
 from gistmap.methods.table import find_method
+from gistmap.model.settings import FeatureSettings
 from gistmap.text.noise import Cleaner
-from gistmap.topics.assigning.features import Distinct
-from gistmap.topics.assigning.reader import Reader, clean
-from gistmap.topics.finding.fit import check_enough
-from gistmap.topics.finding.prepare import Supplies, make_reader
-from gistmap.topics.settings import Settings
 from gistmap.views.encoder import Encoder
 from gistmap.views.nouns import count_nouns
 from gistmap.views.senses import Senses, disambiguate, with_hypernyms
@@ -31,40 +32,42 @@ class Views:
     """The distinct texts of some documents, read as a fit reads them."""
 
     def __init__(
-        self, documents: Documents, settings: Settings, own_encoder: Encoder | None = None
+        self, documents: Documents, settings: FeatureSettings, own_encoder: Encoder | None = None
     ) -> None:
-        self._settings = replace(settings, method="default", params={})
+        self._settings = settings
         self.own_encoder = own_encoder
         self._cleaner = Cleaner.learn(documents.texts)
-        self.texts = Distinct.among(clean(self._cleaner, documents.texts))
+        self.texts = UniqueTexts.of(clean(self._cleaner, documents.texts))
         check_enough(documents, len(self.texts), 0)
         texts, first_rows = np.unique(self.texts.of_row, return_index=True)
         self.rows = first_rows[texts >= 0]
         """The first document that holds each text."""
-        self._reader = self._reader_with("none")
-        self.corpus = self._reader.tokenise(self.texts.texts)
+        self._featurizer = self._featurizer_with("none")
+        self.corpus = self._featurizer.tokenise(self.texts.texts)
 
     def check(self, names: Sequence[str]) -> None:
         for name in names:
             if name not in VIEWS:
                 raise GistmapError(f"There is no view {name!r}. The views: {', '.join(VIEWS)}.")
-            if name in _ENGLISH and not self._reader.senses:
+            if name in _ENGLISH and not self._featurizer.senses:
                 raise GistmapError(f"The view {name} uses WordNet, and the texts are not English.")
             if name in _WIKIPEDIA and not self._settings.wikipedia:
                 raise GistmapError(f"The view {name} needs --wikipedia PACK.")
             if name == "encoder" and self._settings.encoder == "none":
                 raise GistmapError("The view encoder needs one. Leave out --encoder none.")
 
-    def check_methods(self, plans: Sequence[Settings]) -> None:
+    def check_methods(self, methods: Sequence[Method]) -> None:
         """Refuse a WordNet method on other languages now, not after the others have run."""
-        for plan in plans:
-            if not self._reader.senses and find_method(plan.method).needs_english:
-                make_reader(self._cleaner, self.texts.texts, plan, Supplies())
+        for method in methods:
+            if not self._featurizer.senses and method.needs_english:
+                make_featurizer(
+                    self._cleaner, self.texts.texts, method, self._settings, Resources()
+                )
 
     def matrix(self, name: str) -> Matrix:
         """Rows of unit length, weighted as the view's method weighs them."""
         if name == "encoder":
-            return self._reader_with(self._settings.encoder, self.own_encoder).encode(
+            return self._featurizer_with(self._settings.encoder, self.own_encoder).encode(
                 self.texts.texts
             )
         if name in _WIKIPEDIA:
@@ -86,11 +89,12 @@ class Views:
         from gistmap.views.categories import categories_above
         from gistmap.views.concepts import concepts
 
-        pack = self._reader.pack
-        assert pack is not None
+        pack = self._featurizer.knowledge.pack
         scores = concepts(self.corpus, pack)
         return scores if name == "concepts" else categories_above(scores, pack)
 
-    def _reader_with(self, encoder: str, own: Encoder | None = None) -> Reader:
+    def _featurizer_with(self, encoder: str, own: Encoder | None = None) -> Featurizer:
         settings = replace(self._settings, encoder=encoder)
-        return make_reader(self._cleaner, self.texts.texts, settings, Supplies(own))
+        return make_featurizer(
+            self._cleaner, self.texts.texts, find_method("default"), settings, Resources(own)
+        )

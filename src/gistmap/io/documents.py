@@ -62,6 +62,11 @@ class Documents:
         """A column's values. Case does not matter in the name."""
         return list(self.table[find_name(self.table.column_names, name, self.source)].to_pylist())
 
+    def cells(self, name: str) -> list[str]:
+        """A column as text; a missing value is blank."""
+        column = self.table[find_name(self.table.column_names, name, self.source)]
+        return [cell or "" for cell in as_text(column).to_pylist()]
+
     def take(self, rows: Iterable[int]) -> "Documents":
         chosen = [int(row) for row in rows]
         problems = {

@@ -18,6 +18,8 @@ from gistmap.progress import log
 
 HIDDEN = ".gistmap"
 """The folder's lock and work in progress live under this name."""
+OUT_OF_DATE = "OUT-OF-DATE.txt"
+"""A file that is there for as long as the folder's outputs may disagree."""
 
 
 @contextmanager
@@ -57,6 +59,7 @@ def changing(folder: Path, remove: Collection[str] = ()) -> Iterator[Path]:
         yield draft / "new"
         written = {entry.name for entry in (draft / "new").iterdir()}
         (draft / "remove").write_text("\n".join(sorted(set(remove) - written)), "utf-8")
+        mark_out_of_date(draft)
         for path in filter(Path.is_file, draft.rglob("*")):
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
@@ -71,18 +74,27 @@ def changing(folder: Path, remove: Collection[str] = ()) -> Iterator[Path]:
         _finish(folder)  # Again, if an interrupt cut it short.
 
 
+def mark_out_of_date(folder: Path) -> None:
+    (folder / OUT_OF_DATE).write_text(
+        "The tables and the report here lack your latest changes, which are safe.\n"
+        "The next gistmap command on this folder brings them up to date, and removes this file.\n"
+    )
+
+
 def _finish(folder: Path) -> None:
     binding, done = folder / HIDDEN / "binding", folder / HIDDEN / "done"
     if not binding.exists():
         return
     try:
         shutil.rmtree(done, ignore_errors=True)
+        _move_aside(binding / OUT_OF_DATE, folder)
         for new in sorted((binding / "new").iterdir()):
             if new.is_dir() or (folder / new.name).is_dir():  # Only a file can replace another.
                 _move_aside(folder / new.name, binding / "old")
             new.replace(folder / new.name)
         for name in (binding / "remove").read_text("utf-8").splitlines():
             _move_aside(folder / Path(name).name, binding / "old")
+        (folder / OUT_OF_DATE).unlink(missing_ok=True)
         binding.rename(done)
     except OSError as error:
         raise _cannot_write(folder, error) from error

@@ -7,7 +7,6 @@ import numpy as np
 
 from gistmap.arrays import Array, Sparse, unit_rows
 from gistmap.cluster.consensus import consensus
-from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.classic import FODEH
 from gistmap.methods.features import nouns_of, senses_of
 from gistmap.methods.recipe import Job, Method
@@ -87,7 +86,7 @@ def _chances(job: Job, senses: Senses, sampling: str) -> Array | None:
     check_choice(("uniform", "cohesion"), sampling=sampling)
     if sampling == "uniform":
         return None
-    return np.where(cohesive(senses.synsets, load_lexicon(job.wordnet)), 0.7, 0.2)
+    return np.where(cohesive(senses.synsets, job.knowledge.lexicon), 0.7, 0.2)
 
 
 METHODS: tuple[Method, ...] = tuple(

@@ -1,7 +1,6 @@
 """A job's WordNet views."""
 
 from gistmap.arrays import Array
-from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods.recipe import Job
 from gistmap.progress import log
 from gistmap.views.limits import check_range
@@ -12,7 +11,7 @@ MOST_CANDIDATES = 50
 
 
 def nouns_of(job: Job) -> Nouns:
-    nouns = count_nouns(job.corpus, load_lexicon(job.wordnet))
+    nouns = count_nouns(job.corpus, job.knowledge.lexicon)
     warn_if_many(job, nouns.counts.sum(axis=1) == 0, "have no noun that WordNet knows")
     return nouns
 
@@ -29,4 +28,4 @@ def warn_if_many(job: Job, featureless: Array, why: str) -> None:
 def senses_of(job: Job, candidates: int = 3) -> Senses:
     check_range(1, MOST_CANDIDATES, candidates=candidates)
     log.info("Choosing each noun's sense")
-    return disambiguate(nouns_of(job), load_lexicon(job.wordnet), candidates)
+    return disambiguate(nouns_of(job), job.knowledge.lexicon, candidates)

@@ -5,7 +5,7 @@ import numpy as np
 from gistmap.arrays import Array, Sparse
 from gistmap.cluster.agglomerate import agglomerate
 from gistmap.methods.recipe import Job, Method
-from gistmap.methods.wikipedia import pack_of, report_coverage
+from gistmap.methods.wikipedia import report_coverage
 from gistmap.views.limits import check_range
 from gistmap.views.ngrams import community_importance, kumar_similarity
 from gistmap.views.weighting import weigh
@@ -27,7 +27,7 @@ def ngram_gaac(job: Job, *, threshold: float = 0.5, common: float = 0.2) -> Arra
     """
     check_range(0, threshold=threshold)
     check_range(0, 1, common=common)
-    view, count = community_importance(job.corpus, pack_of(job)), len(job.corpus)
+    view, count = community_importance(job.corpus, job.knowledge.pack), len(job.corpus)
     most = max(common * count, count / job.k if job.k else 0, _NEVER_COMMON)
     view = report_coverage(job, view[:, np.flatnonzero(document_frequency(view) <= most)])
     return agglomerate(view, kumar_similarity, job.k, threshold, job.seed)

@@ -2,14 +2,14 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from gistmap.arrays import Array
 from gistmap.methods.space import Space
 from gistmap.text.corpus import Corpus
+from gistmap.views.sources import Knowledge
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,12 @@ class Job:
     seed: int = 0
     vectors: Array | None = None
     """The encoder's, if the method uses one."""
-    wordnet: Path | None = None
-    """A lexicon to use in place of the shipped one."""
-    wikipedia: Path | None = None
+    knowledge: Knowledge = field(default_factory=Knowledge)
 
     @cached_property
     def space(self) -> Space:
         """The default method's points, which also serve every method's hierarchy and map."""
-        return Space(self.corpus, self.vectors, self.seed, self.wordnet, self.wikipedia)
+        return Space(self.corpus, self.vectors, self.seed, self.knowledge)
 
 
 @dataclass(frozen=True)

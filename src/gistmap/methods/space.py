@@ -1,7 +1,7 @@
 """The default method's views of a corpus, joined into one set of points and their neighbours."""
 
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -12,29 +12,24 @@ from gistmap.cluster.alignment import aligned
 from gistmap.cluster.svd import leading_components, principal
 from gistmap.text.corpus import Corpus
 from gistmap.text.detection import language_of_each
+from gistmap.views.sources import FeatureSource, Knowledge
 from gistmap.views.words import character_counts, evenness, inverse_frequency, repeated, tfidf
 
 _AXES = 128
-_SENSE_WEIGHT, _CONCEPT_WEIGHT = 0.3, 0.5
 _ONE_LANGUAGE_FROM = 0.96
 
 
+@dataclass(frozen=True, eq=False)
 class Space:
     """Two views stand side by side: a text's words, and its meaning.
 
-    Meaning is the encoder's vector or, without one, the company that the text's words keep.
+    Meaning is the encoder's vector or, without one, the words that its own words occur with.
     """
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        vectors: Array | None,
-        seed: int,
-        wordnet: Path | None = None,
-        wikipedia: Path | None = None,
-    ) -> None:
-        self.corpus, self.vectors, self.seed = corpus, vectors, seed
-        self.wordnet, self.wikipedia = wordnet, wikipedia
+    corpus: Corpus
+    vectors: Array | None
+    seed: int
+    knowledge: Knowledge = field(default_factory=Knowledge)
 
     @cached_property
     def _languages(self) -> Array | None:
@@ -78,7 +73,7 @@ class Space:
     @cached_property
     def meaning(self) -> Array:
         if self.vectors is None:
-            return company(self.weights, self.words)
+            return cooccurrence_vectors(self.weights, self.words)
         return self._across_languages(centred(self.vectors))
 
     def _across_languages(self, points: Array) -> Array:
@@ -96,9 +91,9 @@ class Space:
     def points(self) -> Array:
         """Unit points; the axes of most spread come first."""
         parts = [self.word_weight * self.words, self.meaning]
-        # An encoder knows what a pack would add; there the concepts only link texts.
-        if self.vectors is None and self._concepts is not None:
-            parts.append(0.7 * latent(self._concepts, _AXES // 2, self.seed))
+        for source, features in self._sources:
+            if self._is_in_points(source):
+                parts.append(source.point_weight * latent(features, _AXES // 2, self.seed))
         return np.asarray(unit_rows(principal(np.hstack(parts), _AXES)))
 
     @cached_property
@@ -108,34 +103,21 @@ class Space:
     @cached_property
     def term_walk(self) -> Sparse:
         """To the texts that share rare words, senses or concepts, which the points leave out."""
-        terms = unit_rows(sparse.hstack([self.weights, *self._knowledge()], format="csr"))
+        known = [it.link_weight * by for it, by in self._sources if not self._is_in_points(it)]
+        terms = unit_rows(sparse.hstack([self.weights, *known], format="csr"))
         found, products = graph.sparse_neighbours(terms, graph.neighbour_count(len(self.corpus)))
         links = graph.edges(found, products**2 + 1e-6)
         return graph.walk((links + links.T).tocsr())
 
-    def _knowledge(self) -> list[Sparse]:
-        views = []
-        # Beside an encoder, WordNet's senses were measured to add nothing.
-        if self.vectors is None and self.corpus.language.startswith("en"):
-            from gistmap.knowledge.wordnet import load_lexicon
-            from gistmap.views.senses import word_senses
-
-            senses, _ = word_senses(self.corpus.words, load_lexicon(self.wordnet), levels=1)
-            views.append(
-                _SENSE_WEIGHT * tfidf(repeated(self.corpus.counts @ senses), sublinear=True)
-            )
-        if self._concepts is not None and self.vectors is not None:
-            views.append(_CONCEPT_WEIGHT * self._concepts)
-        return views
-
     @cached_property
-    def _concepts(self) -> Sparse | None:
-        if self.wikipedia is None:
-            return None
-        from gistmap.knowledge.wikipedia import open_pack
-        from gistmap.views.concepts import concepts
+    def _sources(self) -> list[tuple[FeatureSource, Sparse]]:
+        # Beside an encoder, WordNet's senses were measured to add nothing.
+        senses = self.vectors is None and self.corpus.language.startswith("en")
+        return [(it, it.text_features(self.corpus)) for it in self.knowledge.sources(senses=senses)]
 
-        return unit_rows(repeated(concepts(self.corpus, open_pack(self.wikipedia), nominations=0)))
+    def _is_in_points(self, source: FeatureSource) -> bool:
+        """An encoder knows what a source would add to the points; there it only links texts."""
+        return self.vectors is None and source.point_weight > 0
 
 
 def latent(weights: Sparse, axes: int, seed: int) -> Array:
@@ -146,7 +128,7 @@ def latent(weights: Sparse, axes: int, seed: int) -> Array:
     return centred(np.pad(found, ((0, 0), (0, max(2 - found.shape[1], 0)))))
 
 
-def company(weights: Sparse, points: Array) -> Array:
+def cooccurrence_vectors(weights: Sparse, points: Array) -> Array:
     """Each word lies where its texts do, and each text where its words do."""
     return centred(weights @ unit_rows(weights.T @ points))
 

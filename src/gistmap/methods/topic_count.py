@@ -7,7 +7,7 @@ from gistmap.cluster.graph import neighbour_graph, smooth, walk
 from gistmap.cluster.ladder import agreed_k
 from gistmap.cluster.svd import principal
 from gistmap.methods.recipe import Job
-from gistmap.methods.space import Space, company, latent
+from gistmap.methods.space import Space, cooccurrence_vectors, latent
 from gistmap.parallel import map_threads
 from gistmap.views.words import document_frequency
 
@@ -44,7 +44,7 @@ def choose_k(job: Job) -> int:
 
 def _half_meaning(space: Space, half: int) -> Array:
     weights = unit_rows(space.weights[:, half::2])
-    return company(weights, latent(weights, _AXES, space.seed))
+    return cooccurrence_vectors(weights, latent(weights, _AXES, space.seed))
 
 
 def _agreed(views: list[Array], space: Space) -> tuple[int, float]:

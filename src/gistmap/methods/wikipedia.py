@@ -4,8 +4,7 @@ import numpy as np
 
 from gistmap.arrays import Array, Sparse, used_columns
 from gistmap.errors import GistmapError
-from gistmap.knowledge.wikipedia.pack import Pack, open_pack
-from gistmap.knowledge.wordnet import load_lexicon
+from gistmap.knowledge.wikipedia.pack import Pack
 from gistmap.methods.classic import FODEH, best_kmeans
 from gistmap.methods.ensembles import MOST_RUNS, View, ensemble
 from gistmap.methods.features import senses_of, warn_if_many
@@ -20,12 +19,6 @@ _KEEP, _NOMINATIONS = concept_view.CONCEPTS_PER_TEXT, concept_view.NOMINATIONS
 _MOST_LEVELS = 10
 
 
-def pack_of(job: Job) -> Pack:
-    if job.wikipedia is None:
-        raise GistmapError("This method needs a Wikipedia pack; see `gistmap wikipedia --help`.")
-    return open_pack(job.wikipedia)
-
-
 def report_coverage(job: Job, view: Sparse) -> Sparse:
     """Warn if the pack has little to say about the texts."""
     warn_if_many(job, np.diff(view.indptr) == 0, "match nothing in the pack")
@@ -37,7 +30,7 @@ def esa(
 ) -> Array:
     """With `nominations=0` this is Gabrilovich and Markovitch's plain dot product."""
     check_range(0, 256, nominations=nominations)
-    return _cluster(job, _scores(job, pack_of(job), concepts, nominations), starts)
+    return _cluster(job, _scores(job, job.knowledge.pack, concepts, nominations), starts)
 
 
 def tdepth4(job: Job, *, depth: int = 4, concepts: int = _KEEP, starts: int = 10) -> Array:
@@ -66,13 +59,13 @@ def category_filter(
 
 def esa_wordnet(job: Job, *, drop: float = 0.25, starts: int = 10) -> Array:
     check_range(0, 0.9, drop=drop)
-    view = coherent_concepts(job.corpus, pack_of(job), load_lexicon(job.wordnet), drop)
+    view = coherent_concepts(job.corpus, job.knowledge.pack, job.knowledge.lexicon, drop)
     return _cluster(job, view, starts)
 
 
 def ens_concept(job: Job, *, runs: int = 30, concepts: int = _KEEP) -> Array:
     check_range(1, MOST_RUNS, runs=runs)
-    scores = report_coverage(job, _scores(job, pack_of(job), concepts))
+    scores = report_coverage(job, _scores(job, job.knowledge.pack, concepts))
     return ensemble([View(used_columns(scores)[0], 1, runs)], job.k, job.seed)
 
 
@@ -80,7 +73,7 @@ def ens_all(job: Job, *, runs: int = 30, knowledge: float = 0.5, concepts: int =
     """Each view supplies a third of the runs. `knowledge` is the paper's lambda."""
     check_range(3, MOST_RUNS, runs=runs)
     check_range(0, 1, knowledge=knowledge)
-    scores, senses = _scores(job, pack_of(job), concepts), senses_of(job)
+    scores, senses = _scores(job, job.knowledge.pack, concepts), senses_of(job)
     views = [
         View(senses.nouns.counts, 1 - knowledge, runs - 2 * (runs // 3)),
         View(binary(senses.counts), 2 * knowledge / 3, runs // 3),
@@ -95,7 +88,7 @@ def _scores(job: Job, pack: Pack, concepts: int, nominations: int = _NOMINATIONS
 
 
 def _with_categories(job: Job) -> Pack:
-    pack = pack_of(job)
+    pack = job.knowledge.pack
     if not pack.n_categories:
         raise GistmapError(f"The Wikipedia pack {pack.path} has no categories. Use --method esa.")
     return pack

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from gistmap.arrays import Array, Sparse, group_sums, rows_of, unit_rows
 from gistmap.cluster.labels import best_clusters
-from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.methods import csf
 from gistmap.methods.classic import FODEH, KIM_AND_PARK, best_kmeans
 from gistmap.methods.features import MOST_CANDIDATES, nouns_of, senses_of
@@ -41,7 +40,7 @@ def hotho(
     """`add` keeps the nouns beside the synsets, `replace` the other words, `only` neither."""
     check_choice(("add", "replace", "only"), strategy=strategy)
     check_range(0, levels=levels)
-    lexicon = load_lexicon(job.wordnet)
+    lexicon = job.knowledge.lexicon
     chosen = senses_of(job, candidates)
     parts = [with_hypernyms(chosen, lexicon, levels)[0]]
     if strategy == "add":
@@ -112,7 +111,7 @@ def wnmf(
     rows = weigh(job.corpus.stem_counts, weighting)
     texts, stems = factorise(rows, job.k, job.seed, rounds)
     terms = unit_rows(cluster_terms(stems).T.astype(np.float32)).T
-    related = synonyms(job.corpus, load_lexicon(job.wordnet), candidates)
+    related = synonyms(job.corpus, job.knowledge.lexicon, candidates)
     scores = rows @ (terms + delta * (related @ terms))
     return best_clusters(np.where(scores.any(axis=1, keepdims=True), scores, texts))
 

@@ -5,22 +5,22 @@ import hashlib
 import html
 import json
 import os
+from dataclasses import replace
 from importlib.resources import files
+from pathlib import Path
 from string import Template
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from gistmap.analysis.crossing import places
+from gistmap.analysis.groups import compare_groups
+from gistmap.analysis.trends import find_trends
 from gistmap.arrays import Array
-from gistmap.io.atomic import atomic_file
+from gistmap.io.atomic import atomic_file, write_export
+from gistmap.model.result import Result
 from gistmap.report import packing, summary
 from gistmap.report.geography import DARK, LIGHT, Geography, survey
-from gistmap.topics.comparing.crossing import places
-from gistmap.topics.comparing.groups import compare_groups
-from gistmap.topics.comparing.trends import find_trends
-
-if TYPE_CHECKING:
-    from gistmap.topics.result import Result
 
 # Joined in this order into one scope, so a file may use at once only what those before it define.
 _SCRIPTS = """dom format data topics search state download points labels map gestures charts
@@ -31,7 +31,7 @@ _UNREADABLE = 3
 _PAGE_BYTES = 300_000
 
 
-def render(result: "Result", limits: packing.Limits = packing.FILE) -> str:
+def render(result: Result, limits: packing.Limits = packing.FILE) -> str:
     """The report as one HTML document that needs no network."""
     about, columns, pieces = _contents(result, limits)
     script = "\n".join(_source(f"{name}.js") for name in _SCRIPTS.split())
@@ -48,13 +48,22 @@ def render(result: "Result", limits: packing.Limits = packing.FILE) -> str:
     )
 
 
-def write_report(result: "Result", path: str | os.PathLike[str]) -> None:
+def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     page = render(result).encode(errors="replace")
     with atomic_file(path) as draft:
         draft.write_bytes(page)
 
 
-def notebook_html(result: "Result") -> str:
+def export_report(
+    result: Result, path: Path, *, text: bool = True, overwrite: bool = False
+) -> None:
+    """Write a report by itself, sealed so that a later one may replace it."""
+    if not text:
+        result = replace(result, settings=result.settings.changed(report_text=False))
+    write_export(path, render(result).encode(errors="replace"), overwrite=overwrite)
+
+
+def notebook_html(result: Result) -> str:
     """A smaller report, in a frame from which it cannot reach the notebook."""
     page = html.escape(render(result, packing.NOTEBOOK))
     return (
@@ -64,11 +73,11 @@ def notebook_html(result: "Result") -> str:
     )
 
 
-def _contents(result: "Result", limits: packing.Limits) -> tuple[dict[str, Any], str, list[str]]:
+def _contents(result: Result, limits: packing.Limits) -> tuple[dict[str, Any], str, list[str]]:
     """The summary, the documents' numbers, and the pieces of their texts."""
     geography, trends, groupings = survey(result), find_trends(result), compare_groups(result)
     rows = packing.choose_rows(geography.topic_of_row, limits.documents)
-    if not result.settings.report_text:
+    if not result.settings.output.report_text:
         # In input order, a point could be traced to its row.
         rows = rows[np.lexsort((geography.topic_of_row[rows], *geography.positions[rows].T))]
     columns = _document_columns(result, geography, rows)
@@ -82,7 +91,7 @@ def _contents(result: "Result", limits: packing.Limits) -> tuple[dict[str, Any],
         "palette": {"light": LIGHT.split(), "dark": DARK.split()},
     }
     pieces = []
-    if result.settings.report_text:
+    if result.settings.output.report_text:
         spent = _PAGE_BYTES + len(json.dumps(about)) + 2 * len(rows) * len(columns)
         texts = packing.pack_texts(result, rows, max(limits.file_bytes - spent, _PAGE_BYTES))
         columns |= {"row": rows + 1, "shortened": texts.shortened}
@@ -90,21 +99,23 @@ def _contents(result: "Result", limits: packing.Limits) -> tuple[dict[str, Any],
     return about | {"columns": list(columns)}, packing.pack_columns(columns), pieces
 
 
-def _document_columns(result: "Result", geography: Geography, rows: Array) -> dict[str, Array]:
+def _document_columns(result: Result, geography: Geography, rows: Array) -> dict[str, Array]:
     """Where a value can be missing, it is stored plus one."""
     x, y = np.nan_to_num(geography.positions[rows] * 65534 + 1).T
     return {
         "x": x,
         "y": y,
         "topic": geography.topic_of_row[rows],
-        "second": places([topic.id for topic in result.topics], result.second[rows]),
-        "subtopic": result.subtopics[rows] + 1,
-        "confidence": np.rint(np.nan_to_num(result.confidence[rows]) * 1000),
-        "status": np.array([_STATUSES.get(result.status[r], _UNREADABLE) for r in rows.tolist()]),
+        "second": places([topic.id for topic in result.topics], result.labelling.second[rows]),
+        "subtopic": result.labelling.subtopics[rows] + 1,
+        "confidence": np.rint(np.nan_to_num(result.labelling.main["confidence"][rows]) * 1000),
+        "status": np.array(
+            [_STATUSES.get(result.labelling.status[r], _UNREADABLE) for r in rows.tolist()]
+        ),
     }
 
 
-def _plain_topics(result: "Result") -> str:
+def _plain_topics(result: Result) -> str:
     """For viewers that run no script, such as the preview of a mail attachment."""
     rows = (
         (topic.name, f"{topic.size:,}", f"{topic.share:.1%}", ", ".join(topic.keywords[:8]))

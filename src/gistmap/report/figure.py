@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from matplotlib.transforms import Bbox
 
-    from gistmap.topics.result import Result
+    from gistmap.model.result import Result
 
 _MOST_NAMES = 150
 _TIGHT = 0.02

@@ -1,15 +1,12 @@
 """What the page and the figure share: where points and names go, and each topic's colour."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gistmap.analysis.crossing import places
 from gistmap.arrays import Array
-from gistmap.topics.comparing.crossing import places
-
-if TYPE_CHECKING:
-    from gistmap.topics.result import Result
+from gistmap.model.result import Result
 
 # Every pair stays apart under simulated protanopia, deuteranopia and tritanopia, and from the
 # grey of documents without a topic, which comes last.
@@ -33,9 +30,9 @@ class Geography:
     colours: list[int]
 
 
-def survey(result: "Result") -> Geography:
-    positions = _laid_flat(result.positions)
-    topic_of_row = places([topic.id for topic in result.topics], result.labels)
+def survey(result: Result) -> Geography:
+    positions = _laid_flat(np.vstack([result.positions, [np.nan] * 2])[result.labelling.main_texts])
+    topic_of_row = places([topic.id for topic in result.topics], result.labelling.topics)
     anchors = densest_spots(positions, topic_of_row, len(result.topics))
     return Geography(positions, topic_of_row, anchors, _spread_colours(anchors))
 

@@ -7,16 +7,14 @@ import base64
 import json
 import zlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from gistmap.analysis.explain import deciding_words
 from gistmap.arrays import Array, rank_in_group
+from gistmap.model.result import Result
 from gistmap.parallel import map_threads, spans
-from gistmap.topics.comparing.crossing import column_cells
-
-if TYPE_CHECKING:
-    from gistmap.topics.result import Result
 
 _LEAST_PER_TOPIC = 10
 _TRIAL_TEXTS = 400
@@ -60,11 +58,11 @@ class Texts:
     """Whether each text was cut to `kept_characters`."""
 
 
-def pack_texts(result: "Result", rows: Array, budget: int) -> Texts:
+def pack_texts(result: Result, rows: Array, budget: int) -> Texts:
     """Where the pieces would pass `budget` bytes, the longest texts are cut first."""
-    documents, settings, chosen = result.documents, result.settings, rows.tolist()
+    documents, settings, chosen = result.documents, result.settings.columns, rows.tolist()
     cell_names = list(dict.fromkeys(filter(None, [settings.date, *settings.groups])))
-    whole = [documents.ids, *(column_cells(documents, name) for name in cell_names)]
+    whole = [documents.ids, *(documents.cells(name) for name in cell_names)]
     texts, ids, *cells = ([column[row] for row in chosen] for column in [documents.texts, *whole])
     lengths = np.fromiter(map(len, texts), int, len(texts))
     words = _deciding_words(result, rows, lengths)
@@ -87,18 +85,24 @@ def pack_texts(result: "Result", rows: Array, budget: int) -> Texts:
     return Texts(pieces, cell_names, kept, lengths > kept)
 
 
-def _deciding_words(result: "Result", rows: Array, lengths: Array) -> list[list[str]]:
+def _deciding_words(result: Result, rows: Array, lengths: Array) -> list[list[str]]:
     """For all documents of a small run. In a large one, for those that the page lists first:
     each topic's most and least confident, as far as the allowance for tokenising goes."""
-    placed = np.flatnonzero(result.labels[rows] >= 0)
-    placed = placed[np.argsort(result.confidence[rows[placed]], kind="stable")]
-    labels = result.labels[rows[placed]]
+    placed = np.flatnonzero(result.labelling.topics[rows] >= 0)
+    placed = placed[np.argsort(result.labelling.main["confidence"][rows[placed]], kind="stable")]
+    labels = result.labelling.topics[rows[placed]]
     from_an_end = np.minimum(rank_in_group(labels), rank_in_group(labels[::-1])[::-1])
     placed = placed[np.argsort(from_an_end, kind="stable")]
     if lengths.sum() > _SMALL_RUN_CHARACTERS:
         placed = placed[lengths[placed] <= _EXPLAINED_CHARACTERS // 10]
         placed = placed[np.cumsum(lengths[placed]) <= _EXPLAINED_CHARACTERS]
-    found = dict(zip(placed.tolist(), result.deciding_words(rows[placed]), strict=True))
+    found = dict(
+        zip(
+            placed.tolist(),
+            deciding_words(result, result.labelling.main_texts[rows[placed]]),
+            strict=True,
+        )
+    )
     return [found.get(at, []) for at in range(len(rows))]
 
 

@@ -2,35 +2,33 @@
 
 import shlex
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from gistmap import __version__
+from gistmap.analysis.crossing import places
+from gistmap.analysis.groups import Grouping
+from gistmap.analysis.trends import Trends
 from gistmap.arrays import Array
+from gistmap.model.result import Result
+from gistmap.model.settings import Settings
 from gistmap.report.geography import Geography, densest_spots
 from gistmap.report.packing import Texts
-from gistmap.topics.comparing.crossing import places
-from gistmap.topics.comparing.groups import Grouping
-from gistmap.topics.comparing.trends import Trends
-from gistmap.topics.settings import Settings
-
-if TYPE_CHECKING:
-    from gistmap.topics.result import Result
 
 _MOST_LISTED = 20
 _LONGEST_PASSAGE = 400
 
 
-def title(result: "Result") -> str:
+def title(result: Result) -> str:
     """Where documents are files, the source's name may be a document's id."""
-    private = not result.settings.report_text and not result.documents.text_columns
+    private = not result.settings.output.report_text and not result.documents.text_columns
     return "documents" if private else result.documents.source
 
 
-def describe_run(result: "Result") -> dict[str, Any]:
-    with_text = result.settings.report_text
-    statuses = result.status_counts
+def describe_run(result: Result) -> dict[str, Any]:
+    with_text = result.settings.output.report_text
+    statuses = result.counts.statuses
     # A reason may name a file, and a passage is part of a document.
     reasons = [pair for pair in statuses.most_common() if pair[0].startswith("unreadable")]
     passages = [(passage[:_LONGEST_PASSAGE], count) for passage, count in result.set_aside]
@@ -38,23 +36,23 @@ def describe_run(result: "Result") -> dict[str, Any]:
         "title": title(result),
         "run": result.fingerprint,
         "total": statuses.total(),
-        "tabled": len(result.labels),
-        "changes": result.history.changes,
+        "tabled": len(result.labelling.topics),
+        "changes": result.changes,
         "empty": statuses["empty"],
         "unreadable": sum(count for _, count in reasons),
         "reasons": reasons[:_MOST_LISTED] if with_text else [],
         "setAside": bool(passages),
         "passages": passages[:_MOST_LISTED] if with_text else [],
         "notes": result.notes,
-        "language": result.language,
+        "language": result.featurizer.language,
         "command": _command(result),
         "settings": _settings(result),
     }
 
 
-def describe_topics(result: "Result", geography: Geography) -> list[dict[str, Any]]:
+def describe_topics(result: Result, geography: Geography) -> list[dict[str, Any]]:
     ids = [part.id for topic in result.topics for part in topic.subtopics]
-    spots = densest_spots(geography.positions, places(ids, result.subtopics), len(ids))
+    spots = densest_spots(geography.positions, places(ids, result.labelling.subtopics), len(ids))
     spot_of = dict(zip(ids, _spots(spots), strict=True))
     return [
         {
@@ -62,10 +60,19 @@ def describe_topics(result: "Result", geography: Geography) -> list[dict[str, An
             "name": topic.name,
             "size": topic.size,
             "keywords": topic.keywords,
-            "examples": topic.examples if result.settings.report_text else [],
+            "examples": topic.examples if result.settings.output.report_text else [],
             "parent": topic.parent,
             "parentName": topic.parent_name,
-            "subtopics": [vars(part) | {"at": spot_of[part.id]} for part in topic.subtopics],
+            "subtopics": [
+                {
+                    "id": it.id,
+                    "name": it.name,
+                    "size": it.size,
+                    "keywords": it.keywords,
+                    "at": spot_of[it.id],
+                }
+                for it in topic.subtopics
+            ],
             "senses": topic.senses,
             "articles": [asdict(link) for link in topic.articles],
             "categories": [asdict(link) for link in topic.categories],
@@ -101,7 +108,7 @@ def describe_grouping(grouping: Grouping) -> dict[str, Any]:
     }
 
 
-def describe_texts(result: "Result", texts: Texts) -> dict[str, Any]:
+def describe_texts(result: Result, texts: Texts) -> dict[str, Any]:
     return {
         "cells": texts.cell_names,
         "kept": texts.kept_characters,
@@ -114,36 +121,38 @@ def _spots(anchors: Array) -> list[list[float] | None]:
     return [None if np.isnan(spot[0]) else spot for spot in anchors.round(4).tolist()]
 
 
-def _command(result: "Result") -> str:
-    settings, documents, usual = result.settings, result.documents, Settings()
+def _command(result: Result) -> str:
+    settings, documents, usual = result.settings.flat(), result.documents, Settings().flat()
     # The text of a part is a column of ours.
-    options = [("--text", column) for column in documents.text_columns if not settings.split]
+    options = [("--text", column) for column in documents.text_columns if not settings["split"]]
     # Not a detected id: naming it would change what an update skips.
-    options += [("--id", settings.id_column)] if settings.id_column else []
+    options += [("--id", settings["id_column"])] if settings["id_column"] else []
     for name in ("split", "n_topics", "method", "encoder", "language", "detail", "seed", "wordnet",
                  "wikipedia", "date", "date_order", "sample"):  # fmt: skip
-        if (value := getattr(settings, name)) != getattr(usual, name):
+        if (value := settings[name]) != usual[name]:
             flag = "-k" if name == "n_topics" else "--" + name.replace("_", "-")
             options.append((flag, str(value)))
-    options += [("--group", column) for column in settings.groups]
-    options += [("--param", f"{name}={value}") for name, value in settings.params.items()]
+    options += [("--group", column) for column in settings["groups"]]
+    options += [("--param", f"{name}={value}") for name, value in settings["params"].items()]
     words = [word for option in options for word in option]
     words += ["--seed-topics", "FILE"] * bool(result.seeds)
-    words += ["--stop-words", "FILE"] * bool(settings.stop_words)
-    words += ["--assign-all"] * settings.assign_all + ["--no-text"] * (not settings.report_text)
+    words += ["--stop-words", "FILE"] * bool(settings["stop_words"])
+    words += ["--assign-all"] * settings["assign_all"] + ["--no-text"] * (
+        not settings["report_text"]
+    )
     return shlex.join(["gistmap", "cluster", title(result), *words])
 
 
-def _settings(result: "Result") -> list[tuple[str, str]]:
-    settings = result.settings
+def _settings(result: Result) -> list[tuple[str, str]]:
+    settings, encoder = result.settings.flat(), result.featurizer.encoder
     rows = {
-        "Method": settings.method,
-        "Number of topics": str(settings.n_topics or "chosen from the documents"),
-        "Encoder": result.encoder_name or "none",
-        "Language": result.language,
-        "Stop words": ", ".join(settings.stop_words),
+        "Method": settings["method"],
+        "Number of topics": str(settings["n_topics"] or "chosen from the documents"),
+        "Encoder": encoder.name if encoder else "none",
+        "Language": result.featurizer.language,
+        "Stop words": ", ".join(settings["stop_words"]),
         "Seed topics": ", ".join(seed.name for seed in result.seeds),
-        "Random seed": str(settings.seed),
+        "Random seed": str(settings["seed"]),
         "Version": f"gistmap {__version__}",
     }
     return [(name, value) for name, value in rows.items() if value]

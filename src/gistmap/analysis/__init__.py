@@ -1,0 +1,1 @@
+"""Questions to a result: trends, groups, searches and explanations."""

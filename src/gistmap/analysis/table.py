@@ -1,0 +1,32 @@
+"""The analyses of topics against the user's own columns. A new one is added here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from gistmap.analysis.groups import check_groups, group_tables
+from gistmap.analysis.trends import check_dates, trend_tables
+from gistmap.io.documents import Documents
+from gistmap.model.result import Result
+from gistmap.model.settings import Columns
+
+
+@dataclass(frozen=True)
+class Analysis:
+    outputs: tuple[str, ...]
+    """The names of the tables that it can give."""
+    check: Callable[[Documents, Columns], None]
+    """Fails before the long work if its columns cannot be used."""
+    tables: Callable[[Result], dict[str, Any]]
+    """By name; none if the run did not ask for it."""
+
+
+ANALYSES = (
+    Analysis(("topics_over_time", "trends"), check_dates, trend_tables),
+    Analysis(("groups",), check_groups, group_tables),
+)
+
+
+def check_columns(documents: Documents, columns: Columns) -> None:
+    for analysis in ANALYSES:
+        analysis.check(documents, columns)

@@ -1,0 +1,1 @@
+"""From one result to the next: corrections and updates."""

@@ -1,0 +1,141 @@
+"""A list of corrections, as a file or as data, carried out in order and all or nothing."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from numbers import Integral
+from typing import Any
+
+from gistmap.edit import operations
+from gistmap.edit.move import move
+from gistmap.edit.parents import tidied
+from gistmap.edit.split import split
+from gistmap.errors import GistmapError
+from gistmap.io.small import read_json
+from gistmap.model.lookup import find_node
+from gistmap.model.result import Result
+from gistmap.model.tree import Tree
+
+Change = Mapping[str, Any]
+VERSION = 1
+_FIELDS = {
+    "rename": ("topic", "name"),
+    "merge": ("topics",),
+    "split": ("topic",),
+    "move": ("document", "topic"),
+    "drop": ("topic",),
+    "regroup": ("topic", "parent"),
+}
+_OPTIONAL = {"split": ("k",)}
+
+
+def read_changes(changes: Any, fingerprint: str, made: Sequence[Change] = ()) -> list[Change]:
+    """Checked changes from a file's path, its content, or its list of changes alone.
+
+    A file that is tied to this run may repeat merges that were `made` from an earlier copy.
+    """
+    if isinstance(changes, str | os.PathLike):
+        changes = read_json(changes)
+    is_tied = isinstance(changes, Mapping) and changes.get("run")
+    if isinstance(changes, Mapping):
+        changes = _unwrapped(changes, fingerprint)
+    if not isinstance(changes, list | tuple) or not changes:
+        raise GistmapError('There are no changes. Give a list of them under the key "changes".')
+    for number, change in enumerate(changes, 1):
+        _check(change, number)
+    plain: list[Change] = json.loads(json.dumps(changes, default=_plain))
+    merges = [at for at, it in enumerate(plain) if it["op"] == "merge" and it in made]
+    done = [it for it in plain[: max(merges, default=-1) + 1] if it in made] if is_tied else []
+    return [change for change in plain if change not in done]
+
+
+def apply(result: Result, changes: Sequence[Change]) -> Result:
+    """Carry out checked changes in order. An error says which of them failed."""
+    done = 0
+    for batch in _batches(changes):
+        try:
+            result = tidied(result, _carried_out(result, batch))
+        except GistmapError as error:
+            if len(changes) == 1:
+                raise
+            last = done + len(batch)
+            where = f"Changes {done + 1} to {last}" if batch[1:] else f"Change {last}"
+            raise GistmapError(f"{where}: {error} Nothing was changed.") from error
+        done += len(batch)
+    return result
+
+
+def in_words(changes: Sequence[Change], tree: Tree) -> str:
+    """What some changes did to a tree, for the history: "the merge of Cards and Fees"."""
+    ops = {it["op"] for it in changes}
+    if len(ops) != 1 or (changes[1:] and ops != {"move"}):
+        return f"{len(changes):,} changes"
+    change = changes[0]
+    if ops == {"move"}:
+        many = f"{len(changes):,} documents" if changes[1:] else f"document {change['document']}"
+        return f"the move of {many}"
+    names = [find_node(tree, it).name for it in change.get("topics") or [change["topic"]]]
+    target = f" to {change['name']}" if ops == {"rename"} else ""
+    return f"the {change['op']} of {' and '.join(names)}{target}"
+
+
+def _plain(value: object) -> int | str:
+    return int(value) if isinstance(value, Integral) else str(value)
+
+
+def _unwrapped(file: Change, fingerprint: str) -> Any:
+    if (version := file.get("gistmap_changes", VERSION)) != VERSION:
+        raise GistmapError(
+            f"These changes are of version {version!r}, and this gistmap reads {VERSION}. "
+            "Upgrade gistmap."
+        )
+    if file.get("run") not in (None, fingerprint):
+        raise GistmapError(
+            "These changes were made for another run, whose topics have other ids. "
+            'Name that run, or take "run" out of the file to apply them here.'
+        )
+    return file.get("changes")
+
+
+def _check(change: Any, number: int) -> None:
+    op = change.get("op") if isinstance(change, Mapping) else None
+    if not isinstance(op, str) or op not in _FIELDS:
+        raise GistmapError(f'Change {number} needs an "op", one of: {", ".join(_FIELDS)}.')
+    needed, given = _FIELDS[op], set(change) - {"op", *_OPTIONAL.get(op, ())}
+    if given != set(needed):
+        raise GistmapError(
+            f"Change {number}, a {op}, takes the keys {', '.join(needed + _OPTIONAL.get(op, ()))}; "
+            f"it has {', '.join(sorted(map(str, given)))[:200] or 'none'}."
+        )
+    if not isinstance(change.get("topics", []), list | tuple):
+        raise GistmapError(f'Change {number} needs a list of "topics", such as [3, 7].')
+    for value in change.get("topics") or [change[key] for key in needed if key != "topics"]:
+        if isinstance(value, bool) or not isinstance(value, str | Integral):
+            raise GistmapError(f"Change {number} needs an id or a name, not {value!r:.80}.")
+
+
+def _batches(changes: Sequence[Change]) -> list[list[Change]]:
+    """Each change alone, but for moves in a row, which are learned together."""
+    batches: list[list[Change]] = []
+    for op, group in groupby(changes, lambda change: change["op"]):
+        alike = list(group)
+        batches += [alike] if op == "move" else [[change] for change in alike]
+    return batches
+
+
+def _carried_out(result: Result, batch: list[Change]) -> Result:
+    change = batch[0]
+    if change["op"] == "move":
+        return move(result, [(each["document"], each["topic"]) for each in batch])
+    if change["op"] == "merge":
+        return operations.merge(result, [find_node(result.tree, it) for it in change["topics"]])
+    node = find_node(result.tree, change["topic"])
+    match change["op"]:
+        case "rename":
+            return operations.rename(result, node, str(change["name"]))
+        case "split":
+            return split(result, node, change.get("k", 2))
+        case "regroup":
+            return operations.regroup(result, node, change["parent"])
+    return operations.drop(result, node)

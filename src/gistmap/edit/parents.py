@@ -1,0 +1,64 @@
+"""Keeping parents true to their topics after an edit."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from gistmap.model.result import Result
+from gistmap.model.topic import Node
+from gistmap.model.tree import Tree
+from gistmap.text.language import stem, stop_words
+
+_MOST_LISTED = 3
+
+
+def tidied(before: Result, after: Result) -> Result:
+    """`after`, without parents that hold nothing together, and with outdated names made anew.
+
+    A parent that the user has named keeps its name, and stays while it has a topic.
+    """
+    tree, language = after.tree, after.featurizer.language
+    for parent in [tree[it] for it in tree.children(None) if tree.is_parent(it)]:
+        children = [tree[it] for it in tree.children(parent.id)]
+        if len(children) < 2 - parent.named_by_user:
+            tree = tree.changed([replace(it, above=None) for it in children], [parent.id])
+        elif not parent.named_by_user and _is_outdated(parent, children, before.tree, language):
+            children.sort(key=lambda it: -after.counts.sizes[it.id])
+            tree = tree.changed([replace(parent, name=_listed(children, language))])
+    return after if tree is after.tree else replace(after, tree=tree)
+
+
+def _is_outdated(parent: Node, children: list[Node], old: Tree, language: str) -> bool:
+    """Whether it has taken in topics from elsewhere, or its name speaks of one that is gone."""
+    if not parent.name:
+        return True
+    if parent.id not in old.nodes:
+        return False
+    if any(it.id in old.nodes and old[it.id].above != parent.id for it in children):
+        return True
+    earlier = [old[it].name for it in old.children(parent.id)]
+    lost = _stems(earlier, language) - _stems((it.name for it in children), language)
+    return bool(lost & _stems([parent.name], language))
+
+
+def _stems(names: Iterable[str], language: str) -> set[str]:
+    words = set(re.findall(r"\w+", " ".join(names).lower())) - stop_words(language)
+    return set(stem(list(words), language))
+
+
+def _listed(children: list[Node], language: str) -> str:
+    """Such as "Lights and speaker volume"."""
+    first, *others = children[:_MOST_LISTED]
+    names = [first.name, *map(_inside_sentence, others)]
+    if len(children) > _MOST_LISTED:
+        return f"{', '.join(names)}, …"
+    if language.startswith("en") and not any(" and " in name for name in names):
+        return f"{', '.join(names[:-1])} and {names[-1]}"
+    return ", ".join(names)
+
+
+def _inside_sentence(node: Node) -> str:
+    """The keywords show whether the texts write the name's first word with a capital."""
+    lowered = node.name[0].lower() + node.name[1:]
+    is_common = lowered.split()[0] in " ".join(node.keywords).split()
+    return lowered if is_common else node.name

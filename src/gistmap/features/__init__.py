@@ -1,0 +1,1 @@
+"""From raw texts to the terms and vectors that a model scores."""

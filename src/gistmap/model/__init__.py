@@ -1,0 +1,1 @@
+"""The topic tree, the table of parts, the classifier, and the result that joins them."""

@@ -1,0 +1,1 @@
+"""Names, keywords and examples for topics, subtopics and parents."""

@@ -1,0 +1,1 @@
+"""Topics that the user asks for, and how well texts match them."""

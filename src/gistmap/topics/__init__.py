@@ -1,1 +1,0 @@
-"""The result: names, hierarchy, assigning, editing and saving."""

@@ -1,1 +1,0 @@
-"""Edits, updates and their undoing."""

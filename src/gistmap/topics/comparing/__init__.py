@@ -1,1 +1,0 @@
-"""Topics against the user's dates and groups."""

@@ -1,1 +1,0 @@
-"""Corpora too large to learn from whole, on one machine or on Dask."""

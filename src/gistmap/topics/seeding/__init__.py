@@ -1,1 +1,0 @@
-"""Topics that the user asks for."""
