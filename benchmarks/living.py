@@ -81,7 +81,9 @@ def seeds(bench: Bench) -> None:
             row += [(seeded.labels_ == gold).mean(), matched]
         result = seeded.result_
         encoded = load_encoder("auto", "en").encode([it.replace("_", " ") for it in names], 48)
-        nearest = (result.features.unit_vectors @ encoded.T).argmax(axis=1)[result.text_of_row]
+        nearest = (result.texts.features.unit_vectors @ encoded.T).argmax(axis=1)[
+            result.labelling.main_texts
+        ]
         hidden = np.arange(len(gold)) % 20 > 0
         model = bench.fit(corpus.texts, np.where(hidden, -1, gold))
         given = {topic.id: topic.name for topic in model.topics_}

@@ -18,11 +18,12 @@ from benchmarks import peers
 from benchmarks.corpora import Labelled, load
 from benchmarks.process import WORK
 from gistmap.arrays import renumber
-from gistmap.io import read
-from gistmap.naming.describe import name_subtopics, namer_for
+from gistmap.edit.revise import job_for
 from gistmap.fit.fit import fit
+from gistmap.io import read
 from gistmap.model.result import Result
 from gistmap.model.settings import Settings
+from gistmap.naming.describe import Describer
 
 CORPORA = ["agnews", "banking77", "bbc", "stackoverflow", "20ng", "tweet"]
 OTHERS = [
@@ -58,7 +59,7 @@ def classes(corpus: Labelled, labels: np.ndarray, topic: int) -> str:
 def our_names(corpus: Labelled, result: Result) -> dict[str, str]:
     """Each name with what a reader needs to judge it."""
     return {
-        topic.name: f"{classes(corpus, result.labels, topic.id)}; {', '.join(topic.keywords)}"
+        topic.name: f"{classes(corpus, result.labelling.topics, topic.id)}; {', '.join(topic.keywords)}"
         for topic in result.topics
     }
 
@@ -73,19 +74,15 @@ def peer_names(corpus: Labelled) -> dict[str, str]:
 
 def naming_seconds(result: Result) -> float:
     """The least CPU time of three runs, for all three levels, from the tokenised texts."""
-    reader, verdicts = result.model.reader, result.model.verdicts
-    corpus = reader.tokenise(reader.distinct(result.documents.texts).texts)
-    _ = corpus.stem_counts  # the method has counted these already
-    labels, finer = verdicts["topic"].astype(int), renumber(verdicts["subtopic"])
-    parents = np.array([topic.parent for topic in sorted(result.topics, key=lambda it: it.id)])
-    vectors = result.features.unit_vectors
-    times = []
+    job, topics = job_for(result, np.arange(len(result.texts))), list(result.tree.names)
+    _ = job.corpus.stem_counts  # the method has counted these already
+    parents = {topic.id: topic.parent for topic in result.topics}
+    families = renumber(np.array([parents[it] for it in topics]))
+    leaves, times = result.predictions["leaf"], []
     for _ in range(3):
         started = time.process_time()
-        namer = namer_for(reader, corpus, vectors)
-        described = namer.topics(labels)
-        namer.parents(labels, parents, described)
-        name_subtopics(namer, labels, finer, [each.name for each in described])
+        describer = Describer(result.featurizer, job.corpus, job.vectors, leaves, rename=True)
+        describer.parents(describer.nodes(result.tree, topics), topics, families)
         times.append(time.process_time() - started)
     return min(times)
 
@@ -108,7 +105,9 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in arguments.names:
         corpus, k = load_with_k(arguments.folder, name)
-        result = fit(read(str(corpus.write(WORK / "texts"))), Settings(n_topics=arguments.k or k))
+        result = fit(
+            read(str(corpus.write(WORK / "texts"))), Settings().changed(n_topics=arguments.k or k)
+        )
         report(name, "gistmap", our_names(corpus, result))
         if name in CORPORA:
             report(name, "BERTopic", peer_names(corpus))

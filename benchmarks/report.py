@@ -18,10 +18,11 @@ from benchmarks import peers
 from benchmarks.corpora import TIMED, Labelled, load
 from benchmarks.process import GISTMAP, WORK, measure
 from gistmap.cluster.layout import embed
+from gistmap.edit.revise import job_for
 from gistmap.methods.recipe import Job
-from gistmap.report import write_report
-from gistmap.run.folder import open_result
 from gistmap.model.result import Result
+from gistmap.report.assemble import write_report
+from gistmap.run.open_run import OpenRun
 
 RUNS = WORK / "report"
 
@@ -54,14 +55,13 @@ def seconds(work: Callable[[], object]) -> float:
 
 def job_of(result: Result) -> Job:
     """The run's texts again, whose `space` holds the vectors that the map was laid out from."""
-    corpus = result.model.reader.tokenise(result.cleaned(np.arange(len(result.features))))
-    return Job(corpus, 0, result.settings.seed, result.features.unit_vectors)
+    return job_for(result, np.arange(len(result.texts)))
 
 
 def cost(corpus: Labelled) -> None:
     """Layout and page are timed alone. In a run they overlap other work, so they add less."""
     whole = cluster(corpus, RUNS / corpus.name)
-    result = open_result(RUNS / corpus.name)
+    result = OpenRun(RUNS / corpus.name).run.result
     space = job_of(result).space
     graph, start = space.graph, space.points[:, :2]
     embed(graph[:2, :2], start[:2])  # Loads Numba, as the clustering has by this point.
@@ -83,12 +83,12 @@ def neighbour_accuracy(positions: np.ndarray, labels: np.ndarray) -> float:
 def map_accuracy(corpus: Labelled) -> None:
     if not (RUNS / corpus.name).exists():
         cluster(corpus, RUNS / corpus.name)
-    result = open_result(RUNS / corpus.name)
+    result = OpenRun(RUNS / corpus.name).run.result
     vectors, layout = RUNS / "vectors.npy", RUNS / "umap.npy"
     np.save(vectors, job_of(result).space.points)
     subprocess.run([peers.python(), "-W", "ignore", "-c", _UMAP, vectors, layout], check=True)
-    labels = np.array(corpus.labels)[result.row_of_text]
-    ours = neighbour_accuracy(result.text_positions, labels)
+    labels = np.array(corpus.labels)[result.first_parts["row"]]
+    ours = neighbour_accuracy(result.positions, labels)
     print(
         f"{corpus.name}: gistmap {ours:.3f}, UMAP {neighbour_accuracy(np.load(layout), labels):.3f}"
     )
@@ -102,7 +102,7 @@ def large(folder: Path) -> None:
         run = RUNS / f"{path.stem}-no-encoder"
         if not run.exists():
             cluster(load(folder, path.stem), run, "--encoder", "none")
-        write_report(open_result(run), path)
+        write_report(OpenRun(run).run.result, path)
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         trials = [[open_page(browser, path) for path in paths] for _ in range(3)]

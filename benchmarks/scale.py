@@ -28,11 +28,12 @@ from benchmarks.loopback import cluster
 from benchmarks.process import GISTMAP, WORK, Cost, measure
 from gistmap import GistMap
 from gistmap.cluster.graph import neighbours
-from gistmap.methods.space import Space
-from gistmap.run.pipelines import assign_into
-from gistmap.run.folder import open_model
-from gistmap.text.corpus import tokenise
 from gistmap.fit.workers import workers_at
+from gistmap.io.documents import as_documents
+from gistmap.methods.space import Space
+from gistmap.run.open_run import open_model
+from gistmap.run.pipelines import assign_into
+from gistmap.text.corpus import tokenise
 
 HOME = WORK / "scale"
 LABELLED = ["20ng", "biomedical", "searchsnippets", "stackoverflow"]
@@ -84,12 +85,12 @@ def shortcut(folder: Path, encoder: str) -> None:
         seen = 2 * len(corpus.texts) // 3
         fitted = GistMap(corpus.k, encoder=encoder, cache=HOME / "vectors", sample=seen // 2 - 200)
         model, texts = fitted.fit(corpus.texts[:seen]).model_, corpus.texts[seen:]
-        reader = model.reader
-        terms = reader.terms(reader.tokenise(reader.distinct(texts).texts))
-        skipped = 1 - len(reader.shortcut.vectors(terms)[1]) / terms.shape[0]
+        featurizer = model.featurizer
+        terms = featurizer.terms(featurizer.tokenise(featurizer.unique(texts).texts))
+        skipped = 1 - len(featurizer.shortcut.vectors(terms)[1]) / terms.shape[0]
         without, with_it = (
-            adjusted_mutual_info_score(corpus.labels[seen:], each.predict(texts)[0]["topic"])
-            for each in (replace(model, reader=replace(reader, shortcut=None)), model)
+            adjusted_mutual_info_score(corpus.labels[seen:], each.label(as_documents(texts)).topics)
+            for each in (replace(model, featurizer=replace(featurizer, shortcut=None)), model)
         )
         print(f"{corpus.name:16} skips {skipped:.0%}: AMI {without:.3f} to {with_it:.3f}")
 
@@ -106,7 +107,7 @@ def rare(folder: Path, encoder: str) -> None:
     planted = [t for t, g in zip(posts.texts, posts.labels, strict=True) if "hockey" in g][:count]
     model = GistMap(encoder=encoder, cache=HOME / "vectors").fit(papers.texts[count:] + planted)
     topic, found = Counter(model.labels_[-count:].tolist()).most_common(1)[0]
-    size, name = (model.labels_ == topic).sum(), model.model_.names.get(topic, "no topic")
+    size, name = (model.labels_ == topic).sum(), model.model_.tree.names.get(topic, "no topic")
     print(f"{found} of {count} posts on hockey are in {name!r}, which holds {size} documents")
 
 
@@ -114,7 +115,7 @@ def exact_neighbours(folder: Path, encoder: str) -> None:
     """What approximate neighbours could save at most, at the largest size that uses any."""
     texts = load(folder, "arxiv-big").texts[: GistMap().sample]
     started = time.perf_counter()
-    vectors = GistMap(encoder=encoder).fit(texts).result_.features.unit_vectors
+    vectors = GistMap(encoder=encoder).fit(texts).result_.texts.features.unit_vectors
     whole = time.perf_counter() - started
     points = Space(tokenise(texts), vectors, 0).points
     started = time.perf_counter()
@@ -157,7 +158,7 @@ import sys, time
 from pathlib import Path
 from gistmap.run.pipelines import assign_into
 from gistmap.parallel import HERE
-from gistmap.run.folder import open_model
+from gistmap.run.open_run import open_model
 model = open_model(Path(sys.argv[1]))
 model.predict(["A first text loads the kernels."])
 started = time.perf_counter()

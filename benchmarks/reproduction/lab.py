@@ -12,12 +12,12 @@ from benchmarks.reproduction.subsets import BINARY, MULTI5, MULTI10, subset
 from gistmap.arrays import Array
 from gistmap.evaluation.measures import contingency, purity
 from gistmap.evaluation.views import Views
+from gistmap.fit.fit import fit
 from gistmap.io import as_documents
 from gistmap.methods import features
 from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
-from gistmap.fit.fit import fit
-from gistmap.model.settings import Settings
+from gistmap.model.settings import FeatureSettings, Settings
 
 FAMILIES = {"Binary": BINARY, "Multi5": MULTI5, "Multi10": MULTI10}
 SEEDS = range(3)
@@ -28,7 +28,7 @@ class Sample:
 
     def __init__(self, data: Labelled) -> None:
         self.data, self.k = data, data.k
-        self.views = Views(as_documents(data.texts), Settings(language="en"))
+        self.views = Views(as_documents(data.texts), FeatureSettings(language="en"))
         self.corpus = self.views.corpus
         self.classes = np.unique(np.array(data.labels)[self.views.rows], return_inverse=True)[1]
         self.labels = functools.cache(self._labels)
@@ -45,8 +45,8 @@ class Sample:
     def _labels(self, method: str, seed: int, **parameters: Any) -> Array:
         if method != "default":
             return run_method(find_method(method), self.job(seed), parameters)
-        settings = Settings(n_topics=self.k, seed=seed, assign_all=True, language="en")
-        return fit(as_documents(self.data.texts), settings).labels[self.views.rows]
+        settings = Settings().changed(n_topics=self.k, seed=seed, assign_all=True, language="en")
+        return fit(as_documents(self.data.texts), settings).labelling.topics[self.views.rows]
 
 
 class Lab:

@@ -28,6 +28,7 @@ from gistmap.text.corpus import Corpus, tokenise
 from gistmap.views.categories import categories_above, categories_at_depth
 from gistmap.views.concepts import concepts
 from gistmap.views.nouns import count_nouns
+from gistmap.views.sources import Knowledge
 from gistmap.views.weighting import weigh
 from gistmap.views.words import document_frequency
 
@@ -75,7 +76,7 @@ class Runner:
         key = (data.name, method, *parameters.items())
         if key not in self._labels:
             pack = self.enwik8 if method == "ngram-gaac" else self.schools
-            job = Job(self.corpus(data), data.k, wikipedia=pack.path)
+            job = Job(self.corpus(data), data.k, knowledge=Knowledge(wikipedia=pack.path))
             self._labels[key] = run_method(find_method(method), job, parameters)
         return self._labels[key]
 

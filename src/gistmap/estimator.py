@@ -162,6 +162,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
     ) -> Array:
         return self.fit(texts, y, embeddings=embeddings, client=client).labels_
 
+    @_also_x
     def fit_transform(
         self, texts: Any, y: Any = None, *, embeddings: Any = None, client: Any = None
     ) -> Array:
@@ -184,6 +185,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         documents = self._later(texts)
         return self.model_.probabilities(documents, _vectors(embeddings, documents))
 
+    @_also_x
     def transform(self, texts: Any) -> Array:
         """`predict_proba`, for a step inside a `Pipeline`."""
         return self.predict_proba(texts)

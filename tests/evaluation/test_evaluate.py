@@ -8,8 +8,8 @@ import pytest
 
 import gistmap
 from gistmap import GistMap, GistmapError, evaluate
-from tests.living.support import WordEncoder, corpus
-from tests.wordnet.subjects import texts_on_subjects
+from tests.support.subjects import WordEncoder, corpus
+from tests.support.wordnet import texts_on_subjects
 
 TEXTS, SUBJECTS = texts_on_subjects()
 LABELS = [("fishing", "from $5 to $_9", "music")[subject] for subject in SUBJECTS]

@@ -1,4 +1,4 @@
-from tests.naming.support import FRAMES, SPORT, describe, fill
+from tests.support.naming import FRAMES, SPORT, describe, fill
 
 
 def test_keywords_join_word_forms_and_synonyms():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.naming.support import GERMAN, POLITICS, broad, fill, names
+from tests.support.naming import GERMAN, POLITICS, broad, fill, names
 
 
 def test_german_nouns_keep_their_capitals():

@@ -8,14 +8,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from gistmap.errors import GistmapError
+from gistmap.model.topic import Node
 from gistmap.naming import chat
 from gistmap.naming.llm import name_with
-from gistmap.model.topic import Topic
 
 KEY = "test-key-0123456789abcdef"
 TOPICS = tuple(
-    Topic(i, name, 9, 0.2, (name.lower(),), tuple(f"{name} {n}" for n in range(9)), i // 2, parent)
-    for i, (name, parent) in enumerate([("Cards", "Pay"), ("Fees", "Pay"), ("PIN", "PIN")])
+    Node(id=i, name=name, keywords=(name.lower(),), examples=tuple(f"{name} {n}" for n in range(9)))
+    for i, name in enumerate(["Cards", "Fees", "PIN"])
 )
 
 
@@ -70,12 +70,34 @@ def names(topics):
     return [topic.name for topic in topics]
 
 
-def test_names_and_summaries_arrive_and_a_lone_parent_follows(server):
+def test_names_and_summaries_arrive(server):
     fenced = f"<think>{{hm}}</think>Sure!\n```json\n{answer('Charges')}\n```"
     named = ask(server, answer("Lost cards"), fenced, answer("PIN changes"))
     assert names(named) == ["Lost cards", "Charges", "PIN changes"]
     assert named[0] == replace(TOPICS[0], name="Lost cards", summary="About Lost cards.")
-    assert named[2].parent_name == "PIN changes"
+
+
+DRAFT = answer("A draft")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"[THINK]{DRAFT}[/THINK]{answer('Final')}",
+        f"<thought>{DRAFT}</thought>\n{answer('Final')}",
+        f"{DRAFT}</think>{answer('Final')}",
+        [
+            {"type": "thinking", "thinking": [{"type": "text", "text": DRAFT}]},
+            {"type": "text", "text": answer("Final")},
+        ],
+    ],
+)
+def test_the_final_answer_is_taken_and_not_the_reasoning(server, content):
+    assert names(ask(server, content, topics=TOPICS[:1])) == ["Final"]
+
+
+def test_reasoning_that_was_cut_off_is_no_answer(server):
+    assert names(ask(server, f"<think>{DRAFT}", topics=TOPICS[:1])) == ["Cards"]
 
 
 @pytest.mark.parametrize("path", ["", "/", "/v1", "/v1/", "/v1/chat/completions"])

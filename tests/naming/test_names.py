@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from gistmap.arrays import unit_rows
+from gistmap.naming.namer import Description, Namer
 from gistmap.text.corpus import tokenise
-from gistmap.naming import Description, Namer
-from tests.naming.support import (
+from tests.support.naming import (
     TICKETS,
     fill,
     name_of_parts,

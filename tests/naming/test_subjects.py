@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from gistmap.arrays import unit_rows
-from gistmap.text.corpus import tokenise
-from gistmap.naming import Namer
+from gistmap.naming.namer import Namer
 from gistmap.naming.subject_lists import listed
-from tests.naming.support import (
+from gistmap.text.corpus import tokenise
+from tests.support.naming import (
     POLITICS,
     SPORT,
     broad,

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from gistmap.fit.fit import fit
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
-from gistmap.fit.fit import fit
 from gistmap.model.settings import Settings
 
 SUBJECTS = {
@@ -41,11 +41,13 @@ def result():
     ids = [f"ticket-{number}" for number in range(len(rows))]
     table = table_of({"id": ids, "text": texts, "when": dates, "channel": channels})
     documents = Documents(table, texts, {}, ("text",), "id", "<b>notes.csv")
-    settings = Settings(3, encoder="none", language="en", date="when", groups=("channel",))
+    settings = Settings().changed(
+        n_topics=3, encoder="none", language="en", date="when", groups=("channel",)
+    )
     found = fit(documents, settings)
-    names = {found.labels[60 * at]: name for at, name in enumerate(SUBJECTS)}
-    topics = tuple(replace(topic, name=names[topic.id]) for topic in found.topics)
-    return replace(found, model=replace(found.model, topics=topics))
+    ids = found.labelling.topics[:180:60].tolist()
+    named = (replace(found.tree[it], name=name) for it, name in zip(ids, SUBJECTS, strict=True))
+    return replace(found, tree=found.tree.changed(named))
 
 
 @pytest.fixture(scope="module")

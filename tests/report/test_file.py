@@ -9,10 +9,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gistmap.report import plot, render, write_report
+from gistmap.report.assemble import render, write_report
+from gistmap.report.figure import plot
 from gistmap.report.geography import DARK, LIGHT, densest_spots
 from gistmap.report.packing import choose_rows
 from gistmap.run.folder import OUTPUTS, save_run
+from gistmap.run.run import Run
 
 # Machado, Oliveira and Fernandes (2009), "A Physiologically-based Model for Simulation of Color
 # Vision Deficiency": protanopia, deuteranopia and tritanopia, on linear RGB.
@@ -29,12 +31,13 @@ def unpacked(page):
 
 
 def test_the_command_shown_splits_as_the_run_did(result):
-    model = replace(result.model, settings=replace(result.settings, split="page"))
-    assert "--split page -k 3" in render(replace(result, model=model))
+    assert "--split page -k 3" in render(
+        replace(result, settings=result.settings.changed(split="page"))
+    )
 
 
 def test_the_outputs_that_an_input_must_avoid_are_those_of_a_full_run(result, tmp_path):
-    save_run(result, tmp_path, None)
+    save_run(Run(result), tmp_path, None)
     assert {path.stem for path in tmp_path.iterdir()} == {*OUTPUTS, ".gistmap"}
 
 
@@ -42,8 +45,8 @@ def test_no_text_leaves_out_every_text_id_and_passage(result):
     result = replace(result, set_aside=(("Sent from my telephone", 9),))
     private = [result.documents.texts[0], result.topics[0].examples[0], "ticket-", "Sent from my"]
     assert all(text in unpacked(render(result)) for text in private)
-    settings = replace(result.settings, report_text=False)
-    page = unpacked(render(replace(result, model=replace(result.model, settings=settings))))
+    settings = result.settings.changed(report_text=False)
+    page = unpacked(render(replace(result, settings=settings)))
     assert not [text for text in [*private, *result.documents.texts[:180]] if text in page]
 
 
@@ -79,8 +82,8 @@ def test_colour_blind_readers_can_tell_the_colours_apart(palette, vision):
 
 
 def test_the_figure_names_the_topics_and_saves(result, tmp_path):
-    topics = (replace(result.topics[0], name=r"$5 or $\x"), *result.topics[1:])
-    figure = plot(replace(result, model=replace(result.model, topics=topics)))
+    priced = replace(result.tree[result.topics[0].id], name=r"$5 or $\x")
+    figure = plot(replace(result, tree=result.tree.changed([priced])))
     assert [text.get_text() for text in figure.axes[0].texts] == [each.name for each in topics]
     figure.savefig(tmp_path / "map.pdf")
     assert (tmp_path / "map.pdf").read_bytes().startswith(b"%PDF")

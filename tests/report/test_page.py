@@ -9,13 +9,17 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from gistmap.io.documents import as_documents
-from gistmap.report import notebook_html, render
-from gistmap.report.packing import Limits
 from gistmap.edit.changes import apply
 from gistmap.fit.fit import fit
+from gistmap.io.documents import as_documents
+from gistmap.model.counts import Counts
+from gistmap.model.parts import Parts
 from gistmap.model.settings import Settings
-from gistmap.model.topic import Link, Subtopic
+from gistmap.model.topic import Link, Node
+from gistmap.model.tree import Tree
+from gistmap.report.assemble import notebook_html, render
+from gistmap.report.packing import Limits
+from gistmap.run.run import Run
 
 expect.set_options(timeout=20_000)
 
@@ -32,8 +36,8 @@ def page(visit, result):
     return visit(render(result))
 
 
-def with_model(result, **changes):
-    return replace(result, model=replace(result.model, **changes))
+def with_nodes(result, nodes):
+    return replace(result, tree=result.tree.changed(nodes))
 
 
 def topic(result, name):
@@ -79,7 +83,10 @@ def test_topics_are_listed_and_their_documents_paged(page, result):
 def test_typical_documents_are_the_examples_despite_greetings_and_moves(visit, result):
     moved = apply(result, [{"op": "move", "document": "ticket-0", "topic": "space"}])
     texts = [f"Dear team, {text} Regards, Jo" for text in moved.documents.texts]
-    page = visit(render(replace(moved, documents=replace(moved.documents, texts=texts))))
+    parts = Parts.whole(texts, moved.parts.keys, moved.labelling.main_texts)
+    page = visit(
+        render(replace(moved, documents=replace(moved.documents, texts=texts), parts=parts))
+    )
     open_topic(page, "space")
     expect(page.locator(".doc-card")).to_have_count(5)
     listed = page.locator(".doc-card .text").all_inner_texts()
@@ -88,8 +95,8 @@ def test_typical_documents_are_the_examples_despite_greetings_and_moves(visit, r
 
 
 def test_paper_gets_every_topic_of_a_groups_table(visit, result):
-    many = tuple(replace(result.topics[0], id=id, name=f"Subject {id}") for id in range(20))
-    page = visit(render(with_model(result, topics=many).counted()))
+    many = [Node(id=id, name=f"Subject {id}", is_topic=True) for id in range(3, 20)]
+    page = visit(render(with_nodes(result, many)))
     page.click("#groups-tab")
     expect(page.locator(".share-table tbody tr")).to_have_count(12)
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
@@ -123,18 +130,22 @@ def test_a_download_agrees_with_the_run_and_runs_no_formula(page, result):
     rows = csv_rows(download(page, "#selection [data-key=download]"))
     expected = [f"'{text}" if text[:1] == "=" else text for text in result.documents.texts]
     assert [row["text"] for row in rows] == expected
-    assert [int(row["topic"]) for row in rows] == result.labels.tolist()
-    assert [int(row["second_topic"]) for row in rows] == result.second.tolist()
-    assert [row["status"] for row in rows] == result.status
+    assert [int(row["topic"]) for row in rows] == result.labelling.topics.tolist()
+    assert [int(row["second_topic"]) for row in rows] == result.labelling.second.tolist()
+    assert [row["status"] for row in rows] == result.labelling.status
     assert [row["when"] for row in rows] == result.documents.column("when")
-    assert [float(row["confidence"]) for row in rows] == pytest.approx(result.confidence, abs=1e-3)
+    assert [float(row["confidence"]) for row in rows] == pytest.approx(
+        result.labelling.main["confidence"], abs=1e-3
+    )
 
 
 def test_users_text_stays_text(visit, result):
     markup = result.documents.texts[180]
     links = (Link("Orbit", "https://en.wikipedia.org/wiki/Orbit"), Link(markup, "javascript:1"))
-    first = replace(result.topics[0], name=markup, keywords=(markup,), articles=links)
-    marked = with_model(result, topics=(first, *result.topics[1:]))
+    first = replace(
+        result.tree[result.topics[0].id], name=markup, keywords=(markup,), articles=links
+    )
+    marked = with_nodes(result, [first])
     page = visit(render(replace(marked, notes=(markup,), set_aside=((markup, 3),))))
     open_topic(page, "pwned")
     expect(page.locator("#panel h2")).to_have_text(markup)
@@ -152,8 +163,8 @@ def test_users_text_stays_text(visit, result):
 
 
 def test_a_point_shows_its_text_and_why_it_is_there(visit, result):
-    scattered = np.random.default_rng(0).random(result.text_positions.shape)
-    page = visit(render(replace(result, text_positions=scattered)))
+    scattered = np.random.default_rng(0).random(result.positions.shape)
+    page = visit(render(replace(result, positions=scattered)))
     for key in ["+", "+", "ArrowLeft", "Enter"]:
         page.locator("#points").press(key)
     row = int(page.inner_text(".doc-title").rpartition("-")[2])
@@ -175,9 +186,9 @@ def test_a_point_shows_its_text_and_why_it_is_there(visit, result):
 
 
 def test_a_lasso_selects_what_it_encloses(visit, result):
-    in_space = result.labels[result.row_of_text] == topic(result, "space").id
+    in_space = result.labelling.topics[result.first_parts["row"]] == topic(result, "space").id
     jitter = np.random.default_rng(0).random((len(in_space), 2))
-    page = visit(render(replace(result, text_positions=jitter + np.outer(in_space, [20, 0]))))
+    page = visit(render(replace(result, positions=jitter + np.outer(in_space, [20, 0]))))
     name = page.locator("#names .topic", has_text="space").bounding_box()
     x, y = name["x"] + name["width"] / 2, name["y"] + name["height"] / 2
     page.get_by_label("Select an area").click()
@@ -191,23 +202,20 @@ def test_a_lasso_selects_what_it_encloses(visit, result):
 
 def test_names_never_overlap_and_grow_finer(visit, result):
     """Sixty topics of three documents each, with a subtopic for each document."""
-    verdicts = result.model.verdicts.copy()
-    verdicts["subtopic"] = np.arange(len(verdicts))
-    verdicts["topic"] = verdicts["subtopic"] // 3 % 60
-    topics = tuple(
-        replace(
-            result.topics[0],
-            id=id,
-            name=f"Subject number {id}",
-            parent=id // 10,
-            subtopics=tuple(Subtopic(3 * id + n, f"Part {n}", 1) for n in range(3)),
-        )
+    predictions = result.predictions.copy()
+    predictions["leaf"] = np.arange(len(predictions)) % 180
+    nodes = [Node(id=10_000 + id, name=f"Family {id}") for id in range(6)]
+    nodes += [
+        Node(id=id, name=f"Subject number {id}", above=10_000 + id // 10, is_topic=True)
         for id in range(60)
-    )
-    positions = np.random.default_rng(0).random((62, 2)).repeat(3, axis=0)[: len(verdicts)]
+    ]
+    nodes += [
+        Node(id=20_000 + n, name=f"Part {n % 3}", above=n // 3, leaves=(n,)) for n in range(180)
+    ]
+    positions = np.random.default_rng(0).random((62, 2)).repeat(3, axis=0)[: len(predictions)]
     positions += np.random.default_rng(1).random(positions.shape) / 20
-    crowded = with_model(result, topics=topics, verdicts=verdicts).counted()
-    page = visit(render(replace(crowded, text_positions=positions)), viewport=SMALL_DESK)
+    crowded = replace(result.with_predictions(predictions), tree=Tree().changed(nodes))
+    page = visit(render(replace(crowded, positions=positions)), viewport=SMALL_DESK)
 
     def kinds():
         boxes = page.evaluate(NAME_BOXES)
@@ -268,7 +276,7 @@ def test_corrections_show_at_once_and_download(page, result):
     }
     rows = csv_rows(download(page, "#panel [data-key=download]"))
     assert [row["topic_name"] for row in rows] == ["Food and song"] * (fruit.size + music.size)
-    applied = apply(result, file)
+    applied = Run(result).apply(file).result
     assert (applied.topics[0].name, applied.topics[0].size) == ("Food and song", len(rows))
 
 
@@ -293,10 +301,9 @@ def test_a_large_run_says_what_it_left_out_and_counts_everything(visit, result):
 
 
 def test_a_run_that_keeps_a_sample_and_an_empty_topic_counts_right(visit, result):
-    tenfold = tuple(replace(each, size=10 * each.size) for each in result.topics)
-    unused = replace(tenfold[0], id=9, name="unused", size=0, subtopics=(), examples=())
-    pooled = with_model(result, topics=(*tenfold, unused))
-    page = visit(render(replace(pooled, corpus_statuses={"ok": 1860})))
+    tenfold = sum([result.counts] * 10, Counts())
+    pooled = with_nodes(result, [Node(id=9, name="unused", is_topic=True)])
+    page = visit(render(replace(pooled, corpus_counts=tenfold)))
     expect(page.locator(".figures strong").first).to_have_text("1,860")
     open_topic(page, "unused")
     expect(page.locator(".size-line")).to_contain_text("0 documents")
@@ -306,7 +313,7 @@ def test_a_run_that_keeps_a_sample_and_an_empty_topic_counts_right(visit, result
 
 
 def test_a_report_without_text_still_works(visit, result):
-    page = visit(render(with_model(result, settings=replace(result.settings, report_text=False))))
+    page = visit(render(replace(result, settings=result.settings.changed(report_text=False))))
     search(page, "space", topic(result, "space").size)
     page.locator("#points").press("Enter")
     expect(page.locator("#panel h2")).to_have_text("space")
@@ -314,14 +321,12 @@ def test_a_report_without_text_still_works(visit, result):
 
 
 def test_one_text_or_no_topic_gives_a_page(visit, result):
-    alone = fit(as_documents(["apple juice"]), Settings(encoder="none", language="en"))
+    alone = fit(as_documents(["apple juice"]), Settings().changed(encoder="none", language="en"))
     page = visit(render(alone))
     page.locator("#points").press("Enter")
     expect(page.locator(".full-text")).to_have_text("apple juice")
 
-    verdicts = result.model.verdicts.copy()
-    verdicts["topic"] = verdicts["subtopic"] = verdicts["second"] = -1
-    page = visit(render(with_model(result, topics=(), verdicts=verdicts)))
+    page = visit(render(replace(result, tree=Tree())))
     open_topic(page, "No topic")
     for view in ("time", "groups", "about"):
         page.click(f"#{view}-tab")
@@ -357,6 +362,6 @@ def test_without_scripts_the_topics_are_a_table(visit, result):
 
 
 def test_the_shown_command_names_an_id_only_if_the_user_did(result):
-    named = with_model(result, settings=replace(result.settings, id_column="id"))
+    named = replace(result, settings=result.settings.changed(id_column="id"))
     assert "--id id" in render(named)
     assert "--id id" not in render(result)

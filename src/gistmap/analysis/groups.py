@@ -45,7 +45,7 @@ def check_groups(documents: Documents, columns: Columns) -> None:
     """Fail now, before the long work, if a group column is missing or forms no groups."""
     for column in columns.groups:
         cells = documents.cells(column)
-        values, _ = _cut_into_groups(cells)
+        values, _ = cut_into_groups(cells)
         if values == [BLANK]:
             raise GistmapError(f"The group column {column!r} is empty. Name another with --group.")
         if len(cells) > _MOST_NUMBERS and set(values) <= {BLANK, OTHER} | _singles(cells):
@@ -66,7 +66,7 @@ def group_tables(result: Result) -> dict[str, pa.Table]:
 
 
 def _compare(result: Result, column: str) -> Grouping:
-    values, of_row = _cut_into_groups(result.documents.cells(column))
+    values, of_row = cut_into_groups(result.documents.cells(column))
     counts = counts_by_topic(result, of_row, len(values))
     odds = chance.odds_ratio(counts, counts.sum(axis=0), *_in_the_rest(counts))
     p_values = chance.cell_p_values(counts)
@@ -95,7 +95,7 @@ def _table(result: Result, grouping: Grouping) -> pa.Table:
     )
 
 
-def _cut_into_groups(cells: list[str]) -> tuple[list[str], Array]:
+def cut_into_groups(cells: list[str]) -> tuple[list[str], Array]:
     """The groups' names, and each row's group. Case and stray spaces make no new group."""
     sizes = Counter(cells)
     filled = {cell: size for cell, size in sizes.items() if cell.strip() not in ("", "nan", "NaN")}

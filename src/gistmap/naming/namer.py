@@ -21,6 +21,7 @@ from gistmap.naming.spelling import Speller, opening_words, sentence_case
 from gistmap.naming.subjects import Subjects
 from gistmap.naming.unique import Taken
 from gistmap.text.corpus import Corpus, tokenise
+from gistmap.text.identifiers import without_identifiers
 from gistmap.views.words import inverse_frequency, tfidf
 
 Options = list[list[Candidate]]
@@ -51,7 +52,7 @@ class Namer:
         encode: Callable[[list[str]], Array] | None = None,
         wordnet: str | Path | None = None,
     ) -> None:
-        self._corpus = corpus
+        self._corpus = corpus = without_identifiers(corpus)
         self._meaning = None if vectors is None or encode is None else Meaning(vectors, encode)
         self._grammar = Grammar(corpus)
         self._lexicon = load_lexicon(wordnet) if self._grammar.language == "en" else None

@@ -12,6 +12,7 @@ from gistmap.naming.grammar import Grammar
 from gistmap.naming.shapes import DONE
 from gistmap.naming.word_classes import NOUN, is_acronym, word_class
 from gistmap.progress import printable
+from gistmap.text.identifiers import IDENTIFIER
 
 if TYPE_CHECKING:
     from gistmap.knowledge.wordnet import Lexicon
@@ -123,5 +124,7 @@ def sentence_case(text: str) -> str:
 
 def opening_words(texts: Iterable[str]) -> str:
     """The start of the shortest text: the name of a group that has no content words."""
-    shortest = min(sorted(filter(str.strip, texts)), key=len, default="…")
+    shortest = min(
+        sorted(filter(str.strip, (IDENTIFIER.sub("", it) for it in texts))), key=len, default="…"
+    )
     return printable(" ".join(shortest.split()[:5])[:40].strip())

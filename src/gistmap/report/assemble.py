@@ -21,6 +21,7 @@ from gistmap.io.atomic import atomic_file, write_export
 from gistmap.model.result import Result
 from gistmap.report import packing, summary
 from gistmap.report.geography import DARK, LIGHT, Geography, survey
+from gistmap.report.privacy import anonymised
 
 # Joined in this order into one scope, so a file may use at once only what those before it define.
 _SCRIPTS = """dom format data topics search state download points labels map gestures charts
@@ -33,6 +34,7 @@ _PAGE_BYTES = 300_000
 
 def render(result: Result, limits: packing.Limits = packing.FILE) -> str:
     """The report as one HTML document that needs no network."""
+    result = result if result.settings.output.report_text else anonymised(result)
     about, columns, pieces = _contents(result, limits)
     script = "\n".join(_source(f"{name}.js") for name in _SCRIPTS.split())
     data = [("columns", columns), *(("texts", piece) for piece in pieces)]

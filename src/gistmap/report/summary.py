@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,8 @@ _LONGEST_PASSAGE = 400
 
 
 def title(result: Result) -> str:
-    """Where documents are files, the source's name may be a document's id."""
-    private = not result.settings.output.report_text and not result.documents.text_columns
-    return "documents" if private else result.documents.source
+    """A file's name may be a person's."""
+    return result.documents.source if result.settings.output.report_text else "documents"
 
 
 def describe_run(result: Result) -> dict[str, Any]:
@@ -148,7 +148,7 @@ def _settings(result: Result) -> list[tuple[str, str]]:
     rows = {
         "Method": settings["method"],
         "Number of topics": str(settings["n_topics"] or "chosen from the documents"),
-        "Encoder": encoder.name if encoder else "none",
+        "Encoder": Path(encoder.name).name if encoder else "none",
         "Language": result.featurizer.language,
         "Stop words": ", ".join(settings["stop_words"]),
         "Seed topics": ", ".join(seed.name for seed in result.seeds),

@@ -17,6 +17,13 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from filelock import FileLock, Timeout
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception_type,
+    sleep_using_event,
+    wait_exponential,
+)
 
 from gistmap import __version__
 from gistmap.errors import GistmapError
@@ -125,21 +132,32 @@ class _Client:
         self, url: str, attempt: Callable[[], Answer], progress: Callable[[], int] = lambda: 0
     ) -> Answer:
         """Try again after ever longer waits. An attempt that gets further starts the count anew."""
-        failures, furthest = 0, progress()
+
+        def pause(state: RetryCallState) -> float:
+            asked = getattr(state.outcome and state.outcome.exception(), "wait", 0)
+            return max(asked, wait_exponential(FIRST_WAIT)(state))
+
+        def should_stop(state: RetryCallState) -> bool:
+            is_hopeless = state.attempt_number == _ATTEMPTS or state.upcoming_sleep > _LONGEST_WAIT
+            return is_hopeless or self.stopped.is_set() or progress() > furthest
+
+        retrying = Retrying(
+            sleep=sleep_using_event(self.stopped),
+            stop=should_stop,
+            wait=pause,
+            retry=retry_if_exception_type(_NetworkError),
+            before_sleep=lambda it: log.info("%s: trying again in %.0f s", url, it.upcoming_sleep),
+            reraise=True,
+        )
         while True:
+            furthest = progress()
             try:
-                return attempt()
+                return retrying(attempt)
             except _NetworkError as error:
-                failures = 1 if progress() > furthest else failures + 1
-                furthest = max(furthest, progress())
-                wait = max(error.wait, FIRST_WAIT * 2 ** (failures - 1))
-                if failures < _ATTEMPTS and wait <= _LONGEST_WAIT and not self.stopped.is_set():
-                    log.info("%s: %s; trying again in %.0f s", url, error, wait)
-                    if not self.stopped.wait(wait):
-                        continue
-                raise GistmapError(
-                    f"Cannot fetch {url}: {error}.\nRun the command again later; it resumes."
-                ) from None
+                if progress() <= furthest or self.stopped.wait(FIRST_WAIT):
+                    raise GistmapError(
+                        f"Cannot fetch {url}: {error}.\nRun the command again later; it resumes."
+                    ) from None
 
 
 def _newest(client: _Client, url: str, wiki: str) -> tuple[str, str, dict[str, str]]:
