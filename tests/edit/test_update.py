@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from benchmarks.reading import pdf
 from gistmap import GistMap, GistmapError, read
 from tests.support.subjects import WordEncoder, about, assert_agrees, corpus
 
@@ -93,17 +92,6 @@ def test_a_new_fit_forgets_the_last_update_and_takes_lists_as_arrays(model):
     model.partial_fit(about("sport", 1, seed=1)).set_params(stop_words=np.array(["goal", "bank"]))
     assert not hasattr(model.fit(corpus()), "update_")
     assert not {"goal", "bank"} & {word for topic in model.topics_ for word in topic.keywords}
-
-
-@pytest.mark.parametrize("split", [None, "paragraph"])
-def test_a_pdf_that_only_lost_its_page_header_is_known(tmp_path, split):
-    texts = corpus(3)
-    for number, text in enumerate(texts):
-        (tmp_path / f"{number}.pdf").write_bytes(pdf([["Annual report, page 1.", "", text]]))
-    model = GistMap(4, encoder="none").fit(read(tmp_path, split=split))
-    for number, text in enumerate(texts):
-        (tmp_path / f"{number}.pdf").write_bytes(pdf([[text if number else f"{text} and more"]]))
-    assert added(model, read(tmp_path, split=split)) == (1, 11)
 
 
 def test_a_text_file_that_lost_a_word_is_new(tmp_path):

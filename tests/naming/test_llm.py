@@ -27,7 +27,7 @@ class Handler(BaseHTTPRequestHandler):
         if reply is None:
             self.server.finished.wait()
             return
-        if isinstance(reply, str):
+        if isinstance(reply, str | list):
             message = {"role": "assistant", "content": reply}
             reply = (200, {}, json.dumps({"choices": [{"message": message}]}))
         status, headers, content = reply

@@ -84,6 +84,8 @@ def test_colour_blind_readers_can_tell_the_colours_apart(palette, vision):
 def test_the_figure_names_the_topics_and_saves(result, tmp_path):
     priced = replace(result.tree[result.topics[0].id], name=r"$5 or $\x")
     figure = plot(replace(result, tree=result.tree.changed([priced])))
-    assert [text.get_text() for text in figure.axes[0].texts] == [each.name for each in topics]
+    assert [text.get_text() for text in figure.axes[0].texts] == [
+        it.name for it in (priced, *result.topics[1:])
+    ]
     figure.savefig(tmp_path / "map.pdf")
     assert (tmp_path / "map.pdf").read_bytes().startswith(b"%PDF")

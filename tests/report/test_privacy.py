@@ -19,7 +19,7 @@ def fitted(texts, **columns):
 
 def shown(model, tmp_path):
     page = model.report(tmp_path / "report.html", text=False).read_text("utf-8")
-    return page.partition("<body")[2].rpartition("<script>")[0].lower()
+    return page.lower()
 
 
 def from_one_person(ending, count=10):

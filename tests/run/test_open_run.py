@@ -45,7 +45,10 @@ def test_a_step_of_the_history_costs_kilobytes(run, command):
 
 def test_a_move_teaches_the_stored_run_as_it_does_the_open_one(run):
     opened, new = OpenRun(run), read(EXAMPLES / "next-week.csv")
-    moves = [{"op": "move", "document": f"row:{row}", "topic": 0} for row in range(1, 30)]
+    moves = [
+        {"op": "move", "document": f"row:{row}", "topic": 0}
+        for row in opened.run.result.parts.rows[:30] + 1
+    ]
     opened.change(lambda it: it.apply(moves), export=False)
     opened.change(lambda it: it.apply([{"op": "merge", "topics": [1, 2]}]), export=False)
     assert (

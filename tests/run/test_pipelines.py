@@ -154,7 +154,7 @@ def test_assign_writes_parts_only_to_a_new_folder(tmp_path):
     source, workers = write_parts(tmp_path / "parts", TEXTS[:400]), Elsewhere(tmp_path)
     result = cluster(tmp_path / "run", source)
     assign_into(str(tmp_path / "new"), [source], {}, result.model, workers)
-    assert pq.read_table(tmp_path / "new").equals(result.document_table())
+    assert pq.read_table(tmp_path / "new").equals(result.labelling.document_table())
     with pytest.raises(GistmapError, match="already holds files"):
         assign_into(source, [source], {}, result.model, workers)
     (tmp_path / "parts" / "2.parquet").write_bytes(b"PAR1 cut short")

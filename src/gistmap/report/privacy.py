@@ -106,7 +106,7 @@ class _Vocabulary:
         return any(lexicon.heads[it].islower() for it in senses) or word_class(word) != NOUN
 
     def _is_safe_word(self, word: str, stem: str) -> bool:
-        people = self._people.get(stem, 0)
+        people: int = self._people.get(stem, 0)
         if not people:  # a general word of the namer's own
             return self.is_ordinary(word)
         is_common = stem in self._lower_case and self.is_ordinary(word)
