@@ -1,7 +1,7 @@
 """What an evaluation found."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,7 +11,6 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.evaluation.classes import Classes
 from gistmap.evaluation.measures import contingency
-from gistmap.evaluation.plots import Confusion, draw_confusions
 from gistmap.evaluation.unlabelled import stability
 from gistmap.io.arrow import table_of
 from gistmap.io.tables import find_name
@@ -31,6 +30,14 @@ class Confusion(NamedTuple):
     """Topics by classes."""
     topics: list[str]
     classes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    labels: Array = field(repr=False)
+    """Each document's topic id, or -1."""
+    names: dict[int, str]
+    scores: dict[str, float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,6 +83,8 @@ class Evaluation:
 
         An earlier picture from this method is replaced; any other file needs `overwrite`.
         """
+        from gistmap.evaluation.plots import draw_confusions
+
         confusions = {method: self.confusion(method) for method in self.runs or [""]}
         draw_confusions(confusions, path, overwrite)
 
