@@ -58,8 +58,9 @@ def classes(corpus: Labelled, labels: np.ndarray, topic: int) -> str:
 
 def our_names(corpus: Labelled, result: Result) -> dict[str, str]:
     """Each name with what a reader needs to judge it."""
+    labels = result.labelling.topics
     return {
-        topic.name: f"{classes(corpus, result.labelling.topics, topic.id)}; {', '.join(topic.keywords)}"
+        topic.name: f"{classes(corpus, labels, topic.id)}; {', '.join(topic.keywords)}"
         for topic in result.topics
     }
 

@@ -11,6 +11,7 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.evaluation.classes import Classes
 from gistmap.evaluation.measures import contingency
+from gistmap.evaluation.plots import Confusion, draw_confusions
 from gistmap.evaluation.unlabelled import stability
 from gistmap.io.arrow import table_of
 from gistmap.io.tables import find_name
@@ -23,13 +24,6 @@ class Spread(NamedTuple):
 
     mean: float
     deviation: float
-
-
-class Confusion(NamedTuple):
-    counts: Array
-    """Topics by classes."""
-    topics: list[str]
-    classes: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +77,6 @@ class Evaluation:
 
         An earlier picture from this method is replaced; any other file needs `overwrite`.
         """
-        from gistmap.evaluation.plots import draw_confusions
-
         confusions = {method: self.confusion(method) for method in self.runs or [""]}
         draw_confusions(confusions, path, overwrite)
 

@@ -6,20 +6,25 @@ import os
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.atomic import write_export
 from gistmap.progress import log, printable
 
-if TYPE_CHECKING:
-    from gistmap.evaluation.outcome import Confusion
-
 _CELL_INCHES = 0.32
 _MOST_NUMBERED, _MOST_NAMED = 40, 150
 """Cells along a side, above which the counts, and then the names, are left out."""
+
+
+class Confusion(NamedTuple):
+    counts: Array
+    """Topics by classes."""
+    topics: list[str]
+    classes: list[str]
 
 
 def check_plottable(path: str | os.PathLike[str]) -> None:
@@ -30,7 +35,7 @@ def check_plottable(path: str | os.PathLike[str]) -> None:
 
 
 def draw_confusions(
-    confusions: Mapping[str, "Confusion"], path: str | os.PathLike[str], overwrite: bool
+    confusions: Mapping[str, Confusion], path: str | os.PathLike[str], overwrite: bool
 ) -> None:
     check_plottable(path)
     from matplotlib import rc_context
@@ -53,7 +58,7 @@ def draw_confusions(
         log.warning("Matplotlib's font lacks some letters in the names. An .svg file shows them.")
 
 
-def _draw(axes: Any, confusion: "Confusion") -> None:
+def _draw(axes: Any, confusion: Confusion) -> None:
     """A cell is shaded by its share of the class."""
     counts = confusion.counts
     shares = counts / counts.sum(axis=0)
