@@ -126,11 +126,18 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
     @_also_x
     def partial_fit(
-        self, texts: Any, y: Any = None, *, embeddings: Any = None, id: str | None = None
+        self,
+        texts: Any,
+        y: Any = None,
+        *,
+        embeddings: Any = None,
+        id: str | None = None,
+        all_new: bool = False,
     ) -> Self:
         """Add the documents that are new, by their column `id` or else by their whole row.
 
         Earlier ones keep their topics, and `update_` says what changed. The first call is `fit`.
+        With `all_new`, no document is skipped.
         """
         if not hasattr(self, "fitted_"):
             return self.fit(texts, y, embeddings=embeddings)
@@ -146,7 +153,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
             )
         if y is not None and any(label_names(y, len(new))):
             log.warning("Only the first fit learns from y. Use move() for later documents.")
-        after = self._run.update(new, _vectors(embeddings, new), id)
+        after = self._run.update(new, _vectors(embeddings, new), id, all_new=all_new)
         self.update_ = summarise(before, after.result, len(new))
         return self._holding(after)
 

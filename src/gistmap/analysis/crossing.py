@@ -16,9 +16,14 @@ def places(ids: list[int], labels: Array) -> Array:
 
 
 def counts_by_topic(result: Result, codes: Array, width: int) -> Array:
-    """Documents for each topic, then no topic, and each code. Negative codes are left out."""
+    """Documents for each topic, then no topic, and each code.
+
+    Negative codes and empty documents are left out.
+    """
     topics = places([topic.id for topic in result.topics], result.labelling.topics)
-    counts = one_hot(topics, len(result.topics) + 1).T @ one_hot(codes, width)
+    counts = one_hot(topics, len(result.topics) + 1).T @ one_hot(
+        np.where(result.labelling.main_texts < 0, -1, codes), width
+    )
     return np.asarray(counts.toarray(), np.int64)
 
 

@@ -130,9 +130,10 @@ def redo(out: Path, **how: Any) -> None:
 @options.run_folder
 @options.inputs
 @options.reading
+@click.option("--all-new", is_flag=True, help="Add every row, even one that the run seems to hold.")
 @options.naming
 @_changing
-def update(out: Path, inputs: tuple[str, ...], **how: Any) -> None:
+def update(out: Path, inputs: tuple[str, ...], all_new: bool, **how: Any) -> None:
     """Add documents. Earlier ones keep their topics, and new subjects become new topics."""
     from gistmap.edit.update import summarise
     from gistmap.io.reading import read
@@ -148,7 +149,7 @@ def update(out: Path, inputs: tuple[str, ...], **how: Any) -> None:
         new = read(*inputs, **reading, prefer_text=run.result.documents.text_columns)
         check_writable(new.table, settings.output.format)
         offered = len(new)
-        return run.update(new, id_column=reading["id"], namer=namer)
+        return run.update(new, id_column=reading["id"], namer=namer, all_new=all_new)
 
     before, after = _change(out, add, **how)
     show_update(summarise(before.result, after.result, offered), before.result, after.result)

@@ -37,17 +37,6 @@ def group(points: Array, labels: Array) -> Array:
     return join(centroids @ centroids.T, np.ones(len(centroids)), parents, 0.5, _UNRELATED)
 
 
-def set_apart(points: Array, labels: Array, copies: Array) -> Array:
-    """Give a much-repeated text that is unlike the rest of its topic a topic of its own.
-
-    A method sees each text once, so to it a thousand copies are one stray.
-    """
-    others = unit_rows(np.vstack([group_sums(points, labels), points[:1] * 0])[labels] - points)
-    likeness = np.einsum("ij,ij->i", points, others)
-    apart = (copies >= max(10, 0.02 * copies.sum())) & (likeness < np.median(likeness) / 2)
-    return renumber(np.where(apart, labels.max() + np.cumsum(apart), labels))
-
-
 def by_size(labels: Array, weights: Array) -> Array:
     """The same groups, numbered from the heaviest."""
     sizes = np.bincount(labels[labels >= 0], weights[labels >= 0])

@@ -18,7 +18,7 @@ def move(result: Result, moves: Sequence[tuple[int | str, int | str]]) -> Result
     texts = result.labelling.main_texts[find_rows(result, [document for document, _ in moves])]
     if (texts < 0).any():
         document = moves[int(texts.argmin())][0]
-        raise GistmapError(f"The document {document!r} holds no words, so it can have no topic.")
+        raise GistmapError(f"The document {document!r} is empty, so it can have no topic.")
     ids = {to: _target(result.tree, to) for to in {to for _, to in moves}}
     last = dict(zip(texts.tolist(), (ids[to] for _, to in moves), strict=True))
     return pinned(result, np.array(list(last)), np.array(list(last.values())))

@@ -7,6 +7,7 @@ import numpy as np
 from gistmap.arrays import Array, members
 from gistmap.edit.placing import moved_to_free_space
 from gistmap.edit.revise import described, reassigned, rescored, with_new_leaves
+from gistmap.features.surges import find_surges
 from gistmap.model.result import Result
 from gistmap.model.topic import Node
 from gistmap.seeds.matches import Matches
@@ -38,6 +39,16 @@ def with_new_topics(
     result = rescored(result, texts, "confidence", "second", "fit")
     result = reassigned(result, np.setdiff1d(new, texts))
     return described(moved_to_free_space(result, np.array(topics)), topics, rename=True)
+
+
+def with_surges(result: Result, movable: Array, copies: Array) -> Result:
+    """With a topic for each surge among the `movable` texts, which have so many `copies`."""
+    surges = find_surges(result.texts.features, result.topic_of_text, copies, movable)
+    texts = np.flatnonzero(surges >= 0)
+    if not len(texts):
+        return result
+    misfits = np.flatnonzero(movable & (result.predictions["leaf"] == -1))
+    return with_new_topics(result, texts, surges[texts], surges[texts], misfits)
 
 
 def _ids_for(result: Result, texts: Array, groups: Array) -> Array:

@@ -16,6 +16,7 @@ from gistmap.cluster.kmeans import kmeans
 from gistmap.cluster.levels import subdivide
 from gistmap.edit.revise import job_for
 from gistmap.model.result import Result
+from gistmap.model.tree import NO_ANSWER
 
 _MOST_NEW, _MOST_OLD, _LEAST_OLD_EACH = 8000, 2000, 10
 _FEWEST, _PLENTY = 5, 20
@@ -82,18 +83,24 @@ class _Earlier:
         return np.asarray(nearest + 1.5 * rank + np.minimum(2 * earlier, 0.25) - bulk)
 
 
-def find_new_topics(result: Result, new: Array) -> tuple[Array, Array, Array]:
-    """Those of the `new` texts that form topics, their topics 0, 1, ..., and their subtopics."""
+def find_new_topics(result: Result, new: Array, count: int) -> tuple[Array, Array, Array]:
+    """Those of the `new` texts that form topics, their topics 0, 1, ..., and their leaves.
+
+    The run held `count` texts before.
+    """
     usual_size = np.median([topic.size for topic in result.topics])
     fewest, seed = int(np.clip(usual_size / 10, _FEWEST, _PLENTY)), result.settings.clustering.seed
     if len(new) < fewest:
         return new[:0], new[:0], new[:0]
     predictions = result.predictions
-    old, new = _representatives(result, new[0]), new[:_MOST_NEW]
+    old, new = _representatives(result, count), new[:_MOST_NEW]
     space = job_for(result, np.concatenate([new, old])).space
     points, old_points = np.split(space.points, [len(new)])
     earlier = _Earlier(
-        old_points, predictions["leaf"][old], result.topic_of_text[old], predictions[: new[0]]
+        old_points,
+        predictions["leaf"][old],
+        result.topic_of_text[old],
+        predictions[:count][predictions["leaf"][:count] != NO_ANSWER],
     )
     elsewhere = (points @ earlier.leaves.directions.T).max(axis=1)
     labels = _candidates(space.graph, points, seed)

@@ -22,6 +22,7 @@ from gistmap.model.predictions import blank_predictions
 from gistmap.model.result import Result
 from gistmap.model.settings import MOST_TOPICS
 from gistmap.model.topic import Node
+from gistmap.model.tree import NO_ANSWER
 
 _MOST_SPLIT = 10_000
 """A split learns from this many of a node's texts, and assigns the rest."""
@@ -47,7 +48,8 @@ def split(result: Result, node: Node, k: int = 2) -> Result:
         tree = tree.changed([Node(id=above, name=node.name)])
     ids = [node.id, *tree.new_ids(int(labels.max()), topics=node.is_topic)]
     new = [Node(id=it, above=above, is_topic=node.is_topic) for it in ids[1:]]
-    tree = tree.changed([replace(node, above=above, leaves=(), summary=""), *new])
+    leaves = tuple(it for it in result.tree.leaves(node.id) if it == NO_ANSWER)
+    tree = tree.changed([replace(node, above=above, leaves=leaves, summary=""), *new])
 
     predictions = result.predictions.copy()
     predictions[rest] = blank_predictions(len(rest))

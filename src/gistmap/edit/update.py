@@ -6,14 +6,17 @@ import numpy as np
 
 from gistmap.arrays import Array
 from gistmap.edit.append import with_raw_texts
-from gistmap.edit.deduplicate import aligned, check_compared, unknown_rows, warn_of_reused_ids
-from gistmap.edit.new_topics import with_new_topics
+from gistmap.edit.columns import aligned, check_compared
+from gistmap.edit.known_rows import unknown_rows, warn_of_reused_ids
+from gistmap.edit.new_topics import with_new_topics, with_surges
+from gistmap.edit.non_answers import with_non_answers_apart, with_topic_for_non_answers
 from gistmap.edit.novelty import find_new_topics
 from gistmap.errors import GistmapError
 from gistmap.features.unique import UniqueTexts
 from gistmap.io.documents import Documents
 from gistmap.model.parts import Parts
 from gistmap.model.result import Result
+from gistmap.model.tree import NO_ANSWER
 from gistmap.parallel import HERE
 from gistmap.progress import stage
 
@@ -32,12 +35,17 @@ class Update:
 
 
 def update(
-    result: Result, new: Documents, embeddings: Array | None = None, id_column: str | None = None
+    result: Result,
+    new: Documents,
+    embeddings: Array | None = None,
+    id_column: str | None = None,
+    *,
+    all_new: bool = False,
 ) -> Result:
     """The same object if no document is new."""
     old, id_column = result.documents, id_column or result.settings.columns.id_column
     new = aligned(new, old, id_column)
-    rows = unknown_rows(new, old, id_column)
+    rows = list(range(len(new))) if all_new else unknown_rows(new, old, id_column)
     if not rows:
         return result
     check_compared(new, old, result.settings.columns)
@@ -47,14 +55,26 @@ def update(
         raise GistmapError("These topics were made without embeddings. Leave them out.")
     raw = UniqueTexts.of(added.texts, None if embeddings is None else embeddings[rows])
     with stage("Reading the new texts", len(raw)) as advance:
-        after, parts = with_raw_texts(result, raw, HERE, advance)
+        after, parts = with_raw_texts(with_topic_for_non_answers(result, raw), raw, HERE, advance)
     after = replace(
         after, documents=documents, parts=Parts.concat([result.parts, parts.take(raw.of_row)])
     )
     warn_of_reused_ids(added, old)
-    unseen = np.arange(len(result.texts), len(after.texts))
-    texts, groups, finer = find_new_topics(after, unseen)
-    return with_new_topics(after, texts, groups, finer, unseen) if len(texts) else after
+    if after.tree is not result.tree:
+        after = with_non_answers_apart(after)
+    is_new = (np.arange(len(after.texts)) >= len(result.texts)) & (
+        after.predictions["leaf"] != NO_ANSWER
+    )
+    texts, groups, finer = find_new_topics(after, np.flatnonzero(is_new), len(result.texts))
+    if len(texts):
+        after = with_new_topics(after, texts, groups, finer, np.flatnonzero(is_new))
+    # An earlier text that fitted nothing may have been the first of a surge.
+    recurs = (after.predictions["leaf"] == -1) & np.isin(np.arange(len(is_new)), parts.texts)
+    return with_surges(
+        after,
+        (is_new & ~after.predictions["learned"]) | recurs,
+        np.bincount(parts.take(raw.of_row).texts, minlength=len(is_new)),
+    )
 
 
 def summarise(before: Result, after: Result, offered: int) -> Update:

@@ -189,11 +189,13 @@ class Featurizer:
 
 
 def clean(cleaner: Cleaner, texts: Sequence[str]) -> list[str]:
-    """Texts without their noise; blank where no words are left, or only a stock answer."""
-    return [
-        text.strip() if _LETTER.search(text) and not is_stock_answer(text) else ""
-        for text in cleaner.clean(texts)
-    ]
+    """Texts without their noise; blank where nothing is left."""
+    return [text.strip() for text in cleaner.clean(texts)]
+
+
+def says_nothing(cleaned: str) -> bool:
+    """Whether a text has no words, or only says that there is nothing to say."""
+    return not _LETTER.search(cleaned) or is_stock_answer(cleaned)
 
 
 def as_vectors(embeddings: Any, rows: int) -> Array:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gistmap.arrays import Array, group_sums, row_norms, with_values
+from gistmap.arrays import Array, Matrix, group_sums, row_norms, unit_rows, with_values
 from gistmap.features.features import Features, known_columns
 from gistmap.parallel import spans
 
-_AT_ONCE = 16_384
+_AT_ONCE, _TRIAL_TEXTS = 16_384, 200
 
 
 def shared_terms(texts: Features, parts: Features, query_of_part: Array, queries: int) -> Array:
@@ -32,3 +32,19 @@ def cosines(texts: Features, directions: Array) -> Array:
     return np.concatenate(
         [it @ directions.T / np.maximum(row_norms(it), 1)[:, None] for it in parts]
     )
+
+
+def comparable_rows(texts: Features) -> Matrix:
+    """Unit rows whose products are cosines: the vectors or, without any, TF-IDF."""
+    if (vectors := texts.unit_vectors) is not None:
+        return vectors
+    terms, frequency = np.unique(texts.terms.indices, return_counts=True)
+    rarity = np.log1p(len(texts) / frequency).astype(np.float32)
+    counts = known_columns(texts.terms, terms)
+    return unit_rows(with_values(counts, counts.data * rarity[counts.indices]))
+
+
+def unrelated_cosine(texts: Features) -> float:
+    """The cosine of texts on different subjects, which some encoders put far above zero."""
+    vectors = texts.take(slice(_TRIAL_TEXTS)).unit_vectors
+    return 0.0 if vectors is None else float(np.clip(np.quantile(vectors @ vectors.T, 0.1), 0, 0.9))

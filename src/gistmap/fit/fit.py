@@ -10,10 +10,11 @@ from threadpoolctl import threadpool_limits
 from gistmap.arrays import Array, Sparse, find
 from gistmap.cluster.kmeans import load_kernels
 from gistmap.edit.append import with_texts
+from gistmap.edit.non_answers import with_non_answers_apart, with_topic_for_non_answers
 from gistmap.edit.parents import tidied
 from gistmap.errors import GistmapError
 from gistmap.features.features import Features
-from gistmap.features.featurizer import Featurizer, clean
+from gistmap.features.featurizer import Featurizer, clean, says_nothing
 from gistmap.features.unique import UniqueTexts
 from gistmap.fit import large
 from gistmap.fit.learn import learn
@@ -23,9 +24,10 @@ from gistmap.fit.vectors import encoded_or_estimated
 from gistmap.io.documents import Documents
 from gistmap.methods.table import find_method
 from gistmap.model.parts import Parts
-from gistmap.model.predictions import fingerprint
+from gistmap.model.predictions import Classified, blank_predictions, fingerprint
 from gistmap.model.result import Result
 from gistmap.model.settings import MOST_TOPICS, Settings
+from gistmap.model.tree import NO_ANSWER
 from gistmap.progress import log, stage
 from gistmap.seeds.seed import check_seeds
 from gistmap.text.corpus import Corpus
@@ -42,15 +44,18 @@ def fit(documents: Documents, settings: Settings, resources: Resources | None = 
     preload_encoder(core.texts, clustering.method, settings.features, resources)
     cleaner = Cleaner.learn(core.texts)
     texts = UniqueTexts.of(clean(cleaner, core.texts), core.embeddings, core.copies)
-    check_enough(documents, len(texts), (clustering.n_topics or 0) - len(seeds))
+    answers = texts.take(np.flatnonzero([not says_nothing(text) for text in texts.texts]))
+    check_enough(documents, len(answers), (clustering.n_topics or 0) - len(seeds))
     method = find_method(clustering.method)
-    featurizer = make_featurizer(cleaner, texts.texts, method, settings.features, resources)
+    featurizer = make_featurizer(cleaner, answers.texts, method, settings.features, resources)
     # We spread fixed chunks over the cores ourselves. BLAS's own threads would compete with
     # ours, and could sum in an order that depends on their number.
     with threadpool_limits(1, "blas"):
-        result = _fit_core(raw, core, texts, featurizer, settings, resources)
+        result = _fit_answers(raw, answers, featurizer, settings, resources)
+        result = _with_core(with_topic_for_non_answers(result, raw), core, texts)
         if len(raw) > clustering.sample:
-            result = large.complete(result, raw, resources.workers)
+            result = large.with_late_surges(large.complete(result, raw, resources.workers), raw)
+        result = with_non_answers_apart(result)
         result = replace(
             result,
             documents=documents,
@@ -67,27 +72,37 @@ def fit(documents: Documents, settings: Settings, resources: Resources | None = 
     return tidied(result, resources.namer.named(result)) if resources.namer else result
 
 
-def _fit_core(
+def _fit_answers(
     raw: UniqueTexts,
-    core: UniqueTexts,
-    texts: UniqueTexts,
+    answers: UniqueTexts,
     featurizer: Featurizer,
     settings: Settings,
     resources: Resources,
 ) -> Result:
-    """A result whose documents are the unique `raw` texts, with parts for those of the `core`."""
+    """The topics of the core's `answers`. Its documents are the `raw` texts, without parts yet."""
     clustering, others = settings.clustering, None
-    if len(texts) > clustering.sample:
-        learned, others = large.learn_from_sample(featurizer, texts, clustering, resources)
+    if len(answers) > clustering.sample:
+        learned, others = large.learn_from_sample(featurizer, answers, clustering, resources)
     else:
-        corpus, features = _read(featurizer, texts, resources)
-        learned = learn(featurizer, texts, corpus, features, clustering, resources.seeds)
-    keys = learned.texts.keys if others is None else np.append(learned.texts.keys, others.keys)
-    parts = Parts.whole(core.texts, core.keys, texts.of_row)
-    parts = parts.with_texts(find(keys, texts.keys, np.argsort(keys)))
-    documents = Documents(None, raw.texts)
+        corpus, features = _read(featurizer, answers, resources)
+        learned = learn(featurizer, answers, corpus, features, clustering, resources.seeds)
+    documents, parts = Documents(None, raw.texts), Parts.whole([], raw.keys[:0], raw.of_row[:0])
     result = Result(settings, featurizer, documents, parts, **vars(learned), seeds=resources.seeds)
     return result if others is None else with_texts(result, [others])
+
+
+def _with_core(result: Result, core: UniqueTexts, texts: UniqueTexts) -> Result:
+    """With parts for the raw texts of the `core`, and with its `texts` that say nothing."""
+    rest = texts.take(np.flatnonzero(~np.isin(texts.keys, result.texts.keys)))
+    if len(rest):
+        predictions = blank_predictions(len(rest))
+        predictions["leaf"], predictions["confidence"] = NO_ANSWER, 1
+        features = result.featurizer.features(rest)
+        result = with_texts(result, [Classified(rest.keys, predictions, features)])
+    places = find(result.texts.keys, texts.keys, np.argsort(result.texts.keys))
+    return replace(
+        result, parts=Parts.whole(core.texts, core.keys, texts.of_row).with_texts(places)
+    )
 
 
 def _read(

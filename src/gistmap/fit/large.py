@@ -16,7 +16,7 @@ from dataclasses import replace
 import numpy as np
 
 from gistmap.edit.append import with_raw_texts
-from gistmap.edit.new_topics import with_new_topics
+from gistmap.edit.new_topics import with_new_topics, with_surges
 from gistmap.edit.revise import retrained
 from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer
@@ -32,6 +32,7 @@ from gistmap.model.parts import Parts
 from gistmap.model.predictions import Classified
 from gistmap.model.result import Result
 from gistmap.model.settings import Clustering
+from gistmap.model.tree import NO_ANSWER
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
 
@@ -75,11 +76,21 @@ def complete(result: Result, raw: UniqueTexts, workers: Workers) -> Result:
         result = replace(result, featurizer=replace(result.featurizer, shortcut=shortcut))
     # The classifier does better for knowing the whole core, though it labelled half of it itself.
     predictions = result.predictions.copy()
-    predictions["learned"] |= result.topic_of_text >= 0
+    predictions["learned"] |= predictions["leaf"] >= 0
     result = retrained(result, predictions)
     with stage("Assigning the other texts", len(raw) - core) as advance:
         result = _with_rare_topics(_assigned(result, raw.take(slice(core, pool)), workers, advance))
         return _assigned(result, raw.take(slice(pool, None)), workers, advance)
+
+
+def with_late_surges(result: Result, raw: UniqueTexts) -> Result:
+    """With topics for the surges that the sample lacked: it takes no note of copies."""
+    if result.settings.clustering.n_topics:
+        return result
+    copies = np.bincount(result.parts.texts, raw.copies[result.parts.rows]).astype(int)
+    movable = result.predictions["leaf"] != NO_ANSWER
+    movable[: result.settings.clustering.sample] = False
+    return with_surges(result, movable, copies)
 
 
 def _assigned(

@@ -7,9 +7,10 @@ import numpy as np
 
 from gistmap.arrays import Array, members, renumber
 from gistmap.cluster.layout import embed
-from gistmap.cluster.levels import by_size, group, set_apart, subdivide
+from gistmap.cluster.levels import by_size, group, subdivide
 from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer
+from gistmap.features.surges import find_surges
 from gistmap.features.unique import UniqueTexts
 from gistmap.fit.steer import steer
 from gistmap.methods.recipe import Job
@@ -52,10 +53,8 @@ def learn(
     job = Job(corpus, settings.n_topics or 0, seed, features.unit_vectors, featurizer.knowledge)
     log.info("Finding topics")
     labels = run_method(find_method(settings.method), job, settings.params)
-    points = job.space.points
-    notes = () if seeds else _remarks(job, labels)
-    if not job.k:
-        labels = set_apart(points, labels, copies)
+    labels, points = _with_surges(labels, job, features, copies, settings), job.space.points
+    notes = () if seeds else _remarks(job, labels, copies)
     with ThreadPoolExecutor(1) as beside:
         positions = beside.submit(embed, job.space.graph, points[:, :2], seed)
         labels, leaves, families = _levels(points, labels, copies, settings.detail, seed)
@@ -78,9 +77,24 @@ def learn(
     return Learned(classified, positions.result(), tree, training, notes)
 
 
-def _remarks(job: Job, labels: Array) -> tuple[str, ...]:
+def _with_surges(
+    labels: Array, job: Job, features: Features, copies: Array, settings: Clustering
+) -> Array:
+    """With a label of its own for each surge. A given number of topics includes them."""
+    surges = find_surges(features, labels, copies, np.ones(len(labels), bool))
+    count, rest = surges.max() + 1, np.flatnonzero(surges < 0)
+    if not count or (job.k and not 0 < job.k - count <= len(rest)):
+        return labels
+    if job.k:
+        labels[rest] = run_method(
+            find_method(settings.method), job.take(rest, job.k - count), settings.params
+        )
+    return renumber(np.where(surges < 0, labels, labels.max() + 1 + surges))
+
+
+def _remarks(job: Job, labels: Array, copies: Array) -> tuple[str, ...]:
     count = len(job.corpus)
-    if count < _FEW_TEXTS:
+    if copies.sum() < _FEW_TEXTS or count == 1:
         texts = "is only 1 different text" if count == 1 else f"are only {count} different texts"
         return (f"There {texts}, too few for reliable topics.",)
     if not job.k and labels.max() == 0:

@@ -5,7 +5,7 @@ The claims are then refined as the default method refines its clusters, with the
 What no seed claims stays as the method found it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -73,9 +73,7 @@ def steer(
         order = np.lexsort((margins, claims.known >= 0, (labels >= 0) & (labels < count)))
         free = np.count_nonzero((labels < 0) | (labels >= count))
         rest = np.sort(order[: max(free, others * max(len(order) // (4 * (count + others)), 1))])
-        corpus = featurizer.tokenise([job.corpus.texts[text] for text in rest])
-        part = replace(job, corpus=corpus, k=others, vectors=features.take(rest).unit_vectors)
-        again = run_method(find_method(settings.method), part, settings.params)
+        again = run_method(find_method(settings.method), job.take(rest, others), settings.params)
         labels[rest] = np.where(again >= 0, again + count, -1)
     return labels
 

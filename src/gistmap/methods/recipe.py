@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,11 @@ class Job:
     vectors: Array | None = None
     """The encoder's, if the method uses one."""
     knowledge: Knowledge = field(default_factory=Knowledge)
+
+    def take(self, rows: Array, k: int) -> "Job":
+        """The same job for some of the texts, and another number of clusters."""
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return replace(self, corpus=self.corpus.take(rows), k=k, vectors=vectors)
 
     @cached_property
     def space(self) -> Space:

@@ -16,6 +16,11 @@ class Counts:
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(self.sizes + other.sizes, self.statuses + other.statuses)
 
+    @property
+    def answers(self) -> int:
+        """The documents that say something, of which all shares are taken."""
+        return self.statuses["ok"] + self.statuses["no_fit"]
+
     def topics(self, tree: Tree) -> tuple[Topic, ...]:
         """The tree's topics with their sizes, largest first."""
         return self._largest_first(tree, list(tree.names))
@@ -27,7 +32,7 @@ class Counts:
         return Topic(
             **{it.name: own[it.name] for it in fields(Topic) if it.name in own},
             size=size,
-            share=size / max(self.statuses.total(), 1),
+            share=size / max(self.answers, 1),
             parent=parent.id,
             parent_name=parent.name,
             subtopics=self._largest_first(tree, beneath),

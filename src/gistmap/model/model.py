@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from gistmap.arrays import Array, find
-from gistmap.features.featurizer import Featurizer
+from gistmap.features.features import Features
+from gistmap.features.featurizer import Featurizer, says_nothing
 from gistmap.features.unique import CHUNK, UniqueTexts
 from gistmap.io.documents import Documents
 from gistmap.model.classifier import Classifier
@@ -15,7 +16,7 @@ from gistmap.model.labelling import Labelling
 from gistmap.model.parts import Parts
 from gistmap.model.predictions import Classified, take_predictions
 from gistmap.model.settings import Settings
-from gistmap.model.tree import Tree
+from gistmap.model.tree import NO_ANSWER, Tree
 from gistmap.parallel import HERE, Workers, spans
 
 
@@ -62,14 +63,23 @@ class Model:
         places = np.append(self.places(texts.keys), old.texts)
         predictions, unseen = take_predictions(self.predictions, places), np.flatnonzero(places < 0)
         features = self.featurizer.features(texts.take(unseen))
-        force = self.settings.clustering.assign_all
-        predictions[unseen] = self.classifier.classify(features, force=force)
+        predictions[unseen] = self.classify([texts.texts[it] for it in unseen], features)
         old.table["text"] = np.arange(len(texts), len(places))
         parts = Parts.concat([Parts.whole(new.texts, new.keys, texts.of_row), old])
         keys = np.append(texts.keys, self.keys[places[len(texts) :]])
         found = Classified(keys[unseen], predictions[unseen], features)
         in_order = np.argsort(np.argsort(rows >= 0, kind="stable"))
         return Predicted(parts.take(in_order), keys, predictions, found)
+
+    def classify(self, cleaned: list[str], features: Features) -> Array:
+        """Predictions for texts that the model has not seen."""
+        force, has_topic = self.settings.clustering.assign_all, self.tree.has_leaf(NO_ANSWER)
+        predictions = self.classifier.classify(features, force=force)
+        if has_topic or not force:
+            nothing = np.fromiter(map(says_nothing, cleaned), bool, len(cleaned))
+            predictions["leaf"][nothing], predictions["confidence"][nothing] = NO_ANSWER, has_topic
+            predictions["second"][nothing & has_topic] = -1
+        return predictions
 
     def label(
         self, documents: Documents, embeddings: Array | None = None, workers: Workers = HERE
@@ -100,6 +110,11 @@ class Model:
             given = take_predictions(self.predictions, places[span])
             found = self.classifier.probabilities(self.featurizer.features(texts.take(span)), given)
             chances[span, columns[columns >= 0]] = found[:, columns >= 0]
+        leaves = take_predictions(self.predictions, places[:-1])["leaf"]
+        leaves[(places[:-1] < 0) & np.fromiter(map(says_nothing, texts.texts), bool)] = NO_ANSWER
+        if self.tree.has_leaf(NO_ANSWER):
+            own = self.tree.places(np.array([NO_ANSWER]), list(self.tree.names))
+            chances[:-1][leaves == NO_ANSWER] = np.eye(len(self.tree.names))[own]
         chances[chances.sum(axis=1) == 0] = 1
         return np.asarray((chances / chances.sum(axis=1, keepdims=True))[texts.of_row])
 

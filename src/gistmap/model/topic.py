@@ -46,6 +46,7 @@ class Topic(_Described):
     size: int
     """Documents, copies included."""
     share: float
+    """Of the documents that are neither empty nor unreadable."""
     parent: int
     """A topic that stands alone is its own parent."""
     parent_name: str

@@ -12,6 +12,8 @@ from gistmap.model.topic import Node
 
 FIRST_INNER_ID = 10_000
 """Parents and subtopics are numbered from here, which keeps the topics' ids short."""
+NO_ANSWER = -2
+"""The leaf of texts that say there is nothing to say. As an index it is the last but one."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,9 @@ class Tree:
     def leaves(self, node: int) -> list[int]:
         return [leaf for it in self.subtree(node) for leaf in self[it].leaves]
 
+    def has_leaf(self, leaf: int) -> bool:
+        return any(leaf in node.leaves for node in self.nodes.values())
+
     def topics_in(self, node: int) -> list[int]:
         """The topics at or beneath a node; none for a subtopic."""
         return [it for it in self.subtree(node) if self[it].is_topic]
@@ -52,10 +57,10 @@ class Tree:
     def places(self, leaves: Array, nodes: Sequence[int]) -> Array:
         """For each leaf, the place in `nodes` of the one that holds it, or -1."""
         owned = [self.leaves(node) for node in nodes]
-        table = np.full(max((max(it) for it in owned if it), default=0) + 2, -1, np.int32)
+        table = np.full(max([0, *(max(it) for it in owned if it)]) + 4, -1, np.int32)
         for place, own in enumerate(owned):
             table[own] = place
-        return np.asarray(table[np.minimum(leaves, len(table) - 1)])
+        return np.asarray(table[np.minimum(leaves, len(table) - 3)])
 
     def node_of(self, leaves: Array, nodes: Sequence[int]) -> Array:
         """For each leaf, the one of `nodes` that holds it, or -1."""
@@ -71,7 +76,8 @@ class Tree:
     def membership(self, rows: Array, leaves: Array, count: int, nodes: Sequence[int]) -> Sparse:
         """`count` documents by `nodes`, from each part's row and leaf: 1 where any part is in."""
         owned = [self.leaves(node) for node in nodes]
-        flat = np.array([leaf for own in owned for leaf in own], int)
+        flat = np.array([leaf for own in owned for leaf in own], int) - NO_ANSWER
+        leaves = leaves - NO_ANSWER
         width = max(leaves.max(initial=0), flat.max(initial=0)) + 1
         columns = np.repeat(np.arange(len(nodes)), list(map(len, owned)))
         above = one_hot(flat, width).T @ one_hot(columns, len(nodes))

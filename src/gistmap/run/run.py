@@ -68,10 +68,12 @@ class Run:
         embeddings: Array | None = None,
         id_column: str | None = None,
         namer: LanguageModel | None = None,
+        *,
+        all_new: bool = False,
     ) -> "Run":
         """Add those of some documents that the run does not hold yet."""
         with threadpool_limits(1, "blas"):
-            after = update(self.result, new, embeddings, id_column)
+            after = update(self.result, new, embeddings, id_column, all_new=all_new)
         if after is not self.result:
             check_columns(after.documents, after.settings.columns)
         return self._then(after, f"the update from {new.source}", namer)

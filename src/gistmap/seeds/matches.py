@@ -8,7 +8,7 @@ import numpy as np
 from gistmap.arrays import Array, find, group_sums, text_keys, unit_rows
 from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer
-from gistmap.features.similarity import cosines, shared_terms
+from gistmap.features.similarity import cosines, shared_terms, unrelated_cosine
 from gistmap.seeds.seed import Seed
 
 _MOST_EXAMPLES = 20  # that are read for each seed; those that are documents all count
@@ -41,11 +41,7 @@ class Matches:
         if asked.unit_vectors is None:
             return Matches(words, None)
         directions = unit_rows(group_sums(asked.unit_vectors, owners, len(seeds)))
-        # Some encoders put even unrelated texts close together.
-        some = features.take(slice(200))
-        unrelated = np.clip(
-            np.quantile(cosines(some, unit_rows(some.vectors.astype(np.float32))), 0.1), 0, 0.9
-        )
+        unrelated = unrelated_cosine(features)
         return Matches(words, (cosines(features, directions) - unrelated) / (1 - unrelated))
 
     def strength(self, rows: Array | slice, best: int) -> Array:

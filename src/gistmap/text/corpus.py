@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import compress, count
 
@@ -33,6 +33,13 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def take(self, rows: Array) -> "Corpus":
+        """Some of the texts, over the same vocabulary."""
+        spans = [self.tokens[self.offsets[row] : self.offsets[row + 1]] for row in rows]
+        offsets = np.cumsum([0, *map(len, spans)])
+        texts = [self.texts[row] for row in rows]
+        return replace(self, texts=texts, tokens=np.concatenate(spans), offsets=offsets)
 
     @cached_property
     def counts(self) -> Sparse:
