@@ -174,7 +174,7 @@ def test_the_last_topic_stays_and_an_empty_document_cannot_move():
     model = GistMap(1, encoder="none").fit([*about("sport", 5), ""])
     with pytest.raises(GistmapError, match="only one"):
         model.drop(0)
-    with pytest.raises(GistmapError, match="no words"):
+    with pytest.raises(GistmapError, match="is empty"):
         model.move(6, 0)
     assert_agrees(model.split(0, 5))
 

@@ -25,10 +25,14 @@ def test_several_wordings_make_one_topic_of_their_own(messages, k):
     assert k == "auto" or len(model.topics_) == k + 1  # and "Nothing to add"
 
 
-def test_a_surge_in_an_update_is_a_new_topic_with_its_first_stray(messages):
-    model = GistMap().fit(messages).partial_fit(ALARM[:1])
-    assert model.labels_[-1] == -1
-    assert list(model.partial_fit(ALARM, all_new=True).update_.new_topics.values()) == [121]
+def test_a_surge_in_an_update_is_a_new_topic(fitted):
+    assert list(copy.deepcopy(fitted).partial_fit(ALARM).update_.new_topics.values()) == [120]
+
+
+def test_a_surge_takes_in_its_first_stray(model):
+    stray = ["garlic onion skillet"]
+    assert model.partial_fit(stray).labels_[-1] == -1
+    assert model.partial_fit(stray * 30, all_new=True).update_.new_topics == {4: 31}
 
 
 def test_copies_of_an_ordinary_message_stay_in_its_topic(fitted):

@@ -23,7 +23,7 @@ def tidied(before: Result, after: Result) -> Result:
         if len(children) < 2 - parent.named_by_user:
             tree = tree.changed([replace(it, above=None) for it in children], [parent.id])
         elif not parent.named_by_user and _is_outdated(parent, children, before.tree, language):
-            children.sort(key=lambda it: -after.counts.sizes[it.id])
+            children.sort(key=lambda it: -after.copies[after.texts_in([it.id])].sum())
             tree = tree.changed([replace(parent, name=_listed(children, language))])
     return after if tree is after.tree else replace(after, tree=tree)
 

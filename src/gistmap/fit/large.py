@@ -17,7 +17,8 @@ import numpy as np
 
 from gistmap.edit.append import with_raw_texts
 from gistmap.edit.new_topics import with_new_topics, with_surges
-from gistmap.edit.revise import retrained
+from gistmap.edit.parents import tidied
+from gistmap.edit.revise import retrained, with_valid_runners_up
 from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer
 from gistmap.features.unique import UniqueTexts
@@ -88,9 +89,13 @@ def with_late_surges(result: Result, raw: UniqueTexts) -> Result:
     if result.settings.clustering.n_topics:
         return result
     copies = np.bincount(result.parts.texts, raw.copies[result.parts.rows]).astype(int)
-    movable = result.predictions["leaf"] != NO_ANSWER
-    movable[: result.settings.clustering.sample] = False
-    return with_surges(result, movable, copies)
+    after = with_surges(result, result.predictions["leaf"] != NO_ANSWER, copies)
+    emptied = set(result.topic_of_text.tolist()) - {
+        *after.topic_of_text.tolist(),
+        *range(-1, len(result.seeds)),
+    }
+    gone = [it for topic in emptied for it in after.tree.subtree(topic)]
+    return tidied(result, with_valid_runners_up(replace(after, tree=after.tree.changed(gone=gone))))
 
 
 def _assigned(
