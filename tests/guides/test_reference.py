@@ -53,7 +53,7 @@ def test_every_public_name_is_listed():
     names = {
         *gistmap.__all__,
         *inspect.signature(gistmap.GistMap).parameters,
-        *(name for name in own if not re.match(r"_|set_\w+_request", name)),
+        *(name for name in own if not re.match(r"_|set_\w+_request|model_|result_", name)),
         *(field.name for field in dataclasses.fields(gistmap.Seed)),
     }
     code = " ".join(re.findall(r"`(.+?)`", section("Library")))

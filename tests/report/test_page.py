@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from gistmap.analysis.explain import deciding_words
 from gistmap.edit.changes import apply
 from gistmap.fit.fit import fit
 from gistmap.io.documents import as_documents
@@ -169,7 +170,9 @@ def test_a_point_shows_its_text_and_why_it_is_there(visit, result):
         page.locator("#points").press(key)
     row = int(page.inner_text(".doc-title").rpartition("-")[2])
     expect(page.locator(".full-text")).to_have_text(result.documents.texts[row])
-    expect(page.locator("#panel .chip")).to_have_text(result.deciding_words([row])[0])
+    expect(page.locator("#panel .chip")).to_have_text(
+        deciding_words(result, result.labelling.main_texts[[row]])[0]
+    )
     page.keyboard.press("Escape")
     expect(page.locator("#panel")).to_be_hidden()
     expect(page.locator("#points")).to_be_focused()

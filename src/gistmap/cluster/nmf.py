@@ -18,6 +18,8 @@ def factorise(matrix: Sparse, k: int, seed: int = 0, rounds: int = 200) -> tuple
     The second factor's columns have unit length, so the first's are comparable (Xu, Liu and
     Gong, 2003).
     """
+    if not matrix.nnz:
+        return np.zeros((matrix.shape[0], k)), np.zeros((matrix.shape[1], k))
     start = np.random.default_rng(seed).random((sum(matrix.shape), k), np.float32)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         rows, transposed, _ = non_negative_factorization(

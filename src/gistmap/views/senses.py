@@ -69,7 +69,7 @@ def disambiguate(nouns: Nouns, lexicon: Lexicon, candidates: int = 3) -> Senses:
 
     widest = int(np.diff(lexicon.sense_offsets)[nouns.lemmas].max(initial=1))
     synsets = lexicon.first_senses(nouns.lemmas, min(candidates, widest))
-    return Senses(nouns, synsets, context_scores(lexicon, nouns.counts, synsets))
+    return Senses(nouns, synsets, context_scores(lexicon.taxonomy, nouns.counts, synsets))
 
 
 def with_hypernyms(senses: Senses, lexicon: Lexicon, levels: int) -> tuple[Sparse, Array]:

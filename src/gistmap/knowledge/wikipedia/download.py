@@ -141,12 +141,16 @@ class _Client:
             is_hopeless = state.attempt_number == _ATTEMPTS or state.upcoming_sleep > _LONGEST_WAIT
             return is_hopeless or self.stopped.is_set() or progress() > furthest
 
+        def announce(state: RetryCallState) -> None:
+            error = state.outcome and state.outcome.exception()
+            log.info("%s: %s; trying again in %.0f s", url, error, state.upcoming_sleep)
+
         retrying = Retrying(
             sleep=sleep_using_event(self.stopped),
             stop=should_stop,
             wait=pause,
             retry=retry_if_exception_type(_NetworkError),
-            before_sleep=lambda it: log.info("%s: trying again in %.0f s", url, it.upcoming_sleep),
+            before_sleep=announce,
             reraise=True,
         )
         while True:

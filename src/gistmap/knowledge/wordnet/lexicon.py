@@ -99,11 +99,16 @@ class Lexicon:
         shape = (len(rows), len(self.heads))
         return sparse.csr_array((weights, self.lineage[places], ends), shape=shape)
 
+    @property
+    def taxonomy(self) -> tuple[Array, Array, Array, Array]:
+        """The arrays that the kernels in `similarity` take."""
+        return self.lineage_offsets, self.lineage, self.lineage_distances, self.depths
+
     def wu_palmer(self, first: ArrayLike, second: ArrayLike) -> Array:
         """The similarity of synsets, pair by pair; the arguments broadcast."""
         from gistmap.knowledge.wordnet.similarity import wu_palmer
 
-        return wu_palmer(self, first, second)
+        return wu_palmer(self.taxonomy, first, second)
 
     def _find(self, lemma: str) -> int:
         place = bisect_left(self.lemmas, lemma)

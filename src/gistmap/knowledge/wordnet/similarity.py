@@ -8,22 +8,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gistmap.arrays import Array, Sparse, kernel, rows_of
-from gistmap.knowledge.wordnet.lexicon import Lexicon
 from gistmap.parallel import cores, map_threads
 
 Taxonomy = tuple[Array, Array, Array, Array]
 _UNMARKED = 255
 
 
-def wu_palmer(lexicon: Lexicon, first: ArrayLike, second: ArrayLike) -> Array:
+def wu_palmer(taxonomy: Taxonomy, first: ArrayLike, second: ArrayLike) -> Array:
     left, right = np.broadcast_arrays(np.asarray(first, np.int32), np.asarray(second, np.int32))
     pairs = np.stack([left.ravel(), right.ravel()])
-    if pairs.size and not 0 <= pairs.min() <= pairs.max() < len(lexicon.heads):
-        raise IndexError(f"synsets are numbered from 0 to {len(lexicon.heads) - 1}")
-    return _pair_similarities(_taxonomy(lexicon), pairs[0], pairs[1]).reshape(left.shape)
+    if pairs.size and not 0 <= pairs.min() <= pairs.max() < len(taxonomy[-1]):
+        raise IndexError(f"synsets are numbered from 0 to {len(taxonomy[-1]) - 1}")
+    return _pair_similarities(taxonomy, pairs[0], pairs[1]).reshape(left.shape)
 
 
-def context_scores(lexicon: Lexicon, nouns: Sparse, candidates: Array) -> Array:
+def context_scores(taxonomy: Taxonomy, nouns: Sparse, candidates: Array) -> Array:
     """How well each sense of a noun fits each text that holds the noun.
 
     `nouns` is texts by nouns, and `candidates` lists each noun's synsets, padded with -1. The
@@ -41,14 +40,10 @@ def context_scores(lexicon: Lexicon, nouns: Sparse, candidates: Array) -> Array:
     )
 
     def score(some: Array) -> None:
-        _score_nouns(_taxonomy(lexicon), candidates, (offsets, columns), by_noun, some, scores)
+        _score_nouns(taxonomy, candidates, (offsets, columns), by_noun, some, scores)
 
     list(map_threads(score, np.array_split(ambiguous, 4 * cores())))
     return scores
-
-
-def _taxonomy(lexicon: Lexicon) -> Taxonomy:
-    return lexicon.lineage_offsets, lexicon.lineage, lexicon.lineage_distances, lexicon.depths
 
 
 @kernel
