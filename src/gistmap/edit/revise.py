@@ -15,6 +15,8 @@ from gistmap.naming.describe import Describer
 
 _DESCRIBED, _LEAST_EACH, _BACKGROUND = 1200, 150, 600
 """How many texts are read again to describe nodes: in all, of each, and of the other topics."""
+_USUAL_LENGTH = 400
+"""Of texts with more characters, fewer are enough for keywords."""
 
 
 def job_for(result: Result, texts: Array, k: int = 0) -> Job:
@@ -99,12 +101,14 @@ def described(result: Result, nodes: Sequence[int], *, rename: bool = False) -> 
 
     `rename` also names them, unless the user has, and divides them into named subtopics.
     """
-    each, tree = max(_DESCRIBED // max(len(nodes), 1), _LEAST_EACH), result.tree
+    spans, tree = result.parts.table, result.tree
+    share = 1 if rename else min(_USUAL_LENGTH / np.mean(spans["end"] - spans["start"]), 1)
+    each = max(round(share * _DESCRIBED) // max(len(nodes), 1), _LEAST_EACH)
     inside = {node: result.texts_in([node])[:each] for node in sorted(nodes)}
     tree = tree.changed(_undescribed(tree[node]) for node in nodes if not len(inside[node]))
     if filled := [node for node, texts in inside.items() if len(texts)]:
         others = np.setdiff1d(result.topic_of_text, [-1, *nodes]).tolist()
-        background = result.texts_in(others)[:_BACKGROUND]
+        background = result.texts_in(others)[: max(round(share * _BACKGROUND), _LEAST_EACH)]
         background = background[tree.places(result.predictions["leaf"][background], nodes) < 0]
         texts = np.concatenate([*inside.values(), background])
         job, leaves = job_for(result, texts), result.predictions["leaf"][texts]
