@@ -1,6 +1,8 @@
 """Topics too rare for the method to have found them.
 
 Their texts are the least like the topics that they were put in, and are each other's neighbours.
+An update has other evidence, as it knows which texts are new: see `edit.novelty`. That test finds
+dozens of false topics here, and this one misses a third of an update's new subjects.
 """
 
 import numpy as np
