@@ -22,18 +22,20 @@ from gistmap.io.dialect import (
     Dialect,
     Record,
     declared_separator,
+    has_enough_records,
     is_spaced,
     records,
     sniff,
     split_lines,
 )
 from gistmap.io.header import Header, announce_header, find_header
-from gistmap.io.limits import DOCUMENT_BYTES, Unreadable, check_size
+from gistmap.io.limits import DOCUMENT_BYTES, MB, Unreadable, check_size
 from gistmap.io.tables import name_key
 from gistmap.parallel import map_threads
 from gistmap.progress import log
 
-_SAMPLE_BYTES = 2**18
+_SAMPLE_BYTES = (MB // 4, 4 * MB, DOCUMENT_BYTES)
+"""The sample grows until it holds enough whole records to show the dialect and the header."""
 _MOST_CHECKED_COLUMNS = 100
 _BATCH_ROWS = 10_000
 
@@ -41,14 +43,15 @@ _BATCH_ROWS = 10_000
 def read_delimited(
     blocks: Iterator[bytes], source: str, expected: Sequence[str], may_be_prose: bool = False
 ) -> Iterator[pa.Table]:
-    """From `utf8_blocks`. With `may_be_prose`, what is not clearly a table is a text a line."""
-    first = next(blocks, b"")
-    first += next(blocks, b"") if len(first) < _SAMPLE_BYTES else b""
-    sample = first[: first.find(b"\n", _SAMPLE_BYTES) + 1 or None].decode()
+    """Parse the blocks of `utf8_blocks`. `expected` are column names that the user gave.
+
+    With `may_be_prose`, a file that is not clearly a table gives one text a line.
+    """
+    first, sample, is_cut = _sample(blocks)
     separator, declaration = declared_separator(sample)
     sample = sample.removeprefix(declaration)
-    dialect = sniff(sample, separator, sure=may_be_prose) or Dialect(NO_SEPARATOR)
-    top = list(islice(records(split_lines(sample), dialect), SAMPLE_RECORDS))
+    dialect = sniff(sample, separator, may_be_prose, is_cut) or Dialect(NO_SEPARATOR)
+    top = list(islice(records(split_lines(sample), dialect, is_cut), SAMPLE_RECORDS))
     rows = [record.cells for record in top]
     if not any(cell.strip() for row in rows for cell in row):
         return
@@ -63,12 +66,24 @@ def read_delimited(
     labels = [row[0] for row in rows[header.first_row :] if len(row) == len(header.names)]
     parser = _Parser(dialect, header, len(header.names) > 1 and " " not in "".join(labels))
     yield from parser.tables(chain([first[len(skipped.encode()) :]], blocks))
-    for fault, (count, place) in parser.mended.items():
+    for fault, (count, place) in parser.repairs.items():
         log.warning("%s: %s row(s) %s. The first is %s.", source, f"{count:,}", fault, place)
 
 
+def _sample(blocks: Iterator[bytes]) -> tuple[bytes, str, bool]:
+    """The first blocks, their first lines as text, and whether the file goes on after those."""
+    first = b""
+    for size in _SAMPLE_BYTES:
+        while len(first) <= size and (block := next(blocks, b"")):
+            first += block
+        sample = first[: first.find(b"\n", size) + 1 or None].decode()
+        if len(first) <= size or has_enough_records(sample):
+            break
+    return first, sample, len(first) > size
+
+
 def _is_table(dialect: Dialect, header: Header, top: list[Record], expected: Sequence[str]) -> bool:
-    """For a file that does not say so by its name."""
+    """Whether a file without a table's suffix is a table all the same."""
     if dialect.separator == NO_SEPARATOR:
         return name_key(top[0].text) in {*BODY_NAMES, *map(name_key, expected)}
     if dialect.separator != "," or header.rows:
@@ -82,7 +97,7 @@ def _lines(blocks: Iterable[bytes]) -> Iterator[str]:
     return chain.from_iterable(split_lines(block.decode()) for block in blocks)
 
 
-def _holds(table: pa.Table, column: int, pattern: str) -> bool:
+def _column_matches(table: pa.Table, column: int, pattern: str) -> bool:
     import pyarrow.compute as pc
 
     cells = table.columns[column : column + 1]
@@ -96,22 +111,22 @@ class _Parser:
     starts_with_label: bool
     """Whether the first column holds single words, such as ids."""
     rows: int = 0
-    mended: dict[str, tuple[int, str]] = field(default_factory=dict)
-    """For each fault: how many rows have it, and the first of them."""
+    repairs: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """For each kind of irregular row: how many there are, and where the first is."""
     irregular: list[bytes] = field(default_factory=list)
-    """The block from which on the quoting cannot be trusted."""
+    """The first block with a misplaced quote. The strict parser takes over from there."""
 
     def tables(self, blocks: Iterator[bytes]) -> Iterator[pa.Table]:
-        for block, table in map_threads(self._quickly, self._whole_rows(blocks)):
+        for block, table in map_threads(self._parse_with_arrow, self._whole_rows(blocks)):
             if table is None:
-                yield from self._carefully([block])
+                yield from self._parse_strictly([block])
             else:
                 self.rows += len(table)
                 yield table
-        yield from self._carefully(chain(self.irregular, blocks))
+        yield from self._parse_strictly(chain(self.irregular, blocks))
 
     def _whole_rows(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
-        """Blocks that end between rows, for as long as each quote is in its place."""
+        """Yield blocks that end between rows, up to the first misplaced quote."""
         if self.dialect.escape or self.dialect.padded:
             return
         rest = b""
@@ -127,7 +142,8 @@ class _Parser:
             check_size(len(rest), DOCUMENT_BYTES, "a row (is a quote left open?)")
         self.irregular.append(rest)
 
-    def _quickly(self, block: bytes) -> tuple[bytes, pa.Table | None]:
+    def _parse_with_arrow(self, block: bytes) -> tuple[bytes, pa.Table | None]:
+        """The block, and its table; None if it has ragged, swallowed or repeated header rows."""
         names = self.header.names
         layout = pyarrow.csv.ReadOptions(
             column_names=names, use_threads=False, block_size=len(block) + 1
@@ -143,19 +159,21 @@ class _Parser:
         except pa.ArrowInvalid:  # Ragged rows.
             return block, None
         spans_lines = np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")) > len(table)
-        suspects = [(len(row) - 1, f"^\ufeff?{re.escape(row[-1])}$") for row in self.header.repeats]
-        suspects += enumerate(shape.pattern for shape in self._hidden_rows if spans_lines)
-        return block, None if any(_holds(table, *suspect) for suspect in suspects) else table
+        patterns = [(len(row) - 1, f"^\ufeff?{re.escape(row[-1])}$") for row in self.header.repeats]
+        patterns += enumerate(shape.pattern for shape in self._swallowed_rows if spans_lines)
+        return block, None if any(_column_matches(table, *each) for each in patterns) else table
 
     @cached_property
-    def _hidden_rows(self) -> list[re.Pattern[str]]:
+    def _swallowed_rows(self) -> list[re.Pattern[str]]:
         width = len(self.header.names)
         checked = range(width if 1 < width <= _MOST_CHECKED_COLUMNS else 0)
-        return [_enclosed_rows(self.dialect.separator, column, width) for column in checked]
+        return [
+            _swallowed_rows_pattern(self.dialect.separator, column, width) for column in checked
+        ]
 
-    def _carefully(self, blocks: Iterable[bytes]) -> Iterator[pa.Table]:
+    def _parse_strictly(self, blocks: Iterable[bytes]) -> Iterator[pa.Table]:
         names = self.header.names
-        rows = map(self._fitted, self._records(blocks))
+        rows = map(self._cells, self._records(blocks))
         while batch := list(islice(rows, _BATCH_ROWS)):
             columns = [strings(cells) for cells in zip(*batch, strict=True)]
             yield pa.Table.from_arrays(columns, names)
@@ -171,14 +189,14 @@ class _Parser:
             previous = record
             self.rows += 1
             if self.header.is_repeated_in(record.cells):
-                self._note(record, "repeat the header, and are skipped")
+                self._count_repair(record, "repeat the header, and are skipped")
                 continue
             spans_lines = "\n" in record.text.rstrip()
-            if spans_lines and any(map(re.Pattern.match, self._hidden_rows, record.cells)):
+            if spans_lines and any(map(re.Pattern.match, self._swallowed_rows, record.cells)):
                 if self.dialect.separator == "\t":  # Such files are often written without quoting.
                     yield from records(split_lines(record.text), Dialect("\t", None))
                     continue
-                self._note(record, "hold what look like further rows between two quotes")
+                self._count_repair(record, "hold what look like further rows between two quotes")
             yield record
 
     def _check_sequence(self, previous: Record, record: Record) -> None:
@@ -197,22 +215,26 @@ class _Parser:
             )
 
     def _is_whole_row(self, record: Record) -> bool:
-        """As opposed to one more line of a text."""
+        """Whether a record is a row of the table, and not a further line of a cell."""
         is_prose = is_spaced(record, self.dialect.separator) and not self.dialect.padded
         return len(record.cells) == len(self.header.names) and not is_prose
 
-    def _fitted(self, record: Record) -> list[str]:
+    def _cells(self, record: Record) -> list[str]:
         """The record's cells, as many as the table has columns."""
         cells, width = record.cells, len(self.header.names)
         if len(cells) > width:
-            cells = self._shortened(record, width)
+            cells = self._without_surplus(record, width)
         if record.fault == "open":
-            self._note(record, "open a quote and do not close it, so each ends with its line")
+            self._count_repair(
+                record, "open a quote and do not close it, so each ends with its line"
+            )
         elif len(cells) < width and width > 1:
-            self._note(record, f"have fewer than {width} cells; the missing ones are left empty")
+            self._count_repair(
+                record, f"have fewer than {width} cells; the missing ones are left empty"
+            )
         return cells + [""] * (width - len(cells))
 
-    def _shortened(self, record: Record, width: int) -> list[str]:
+    def _without_surplus(self, record: Record, width: int) -> list[str]:
         separator = self.dialect.separator
         if not "".join(record.cells[width:]).strip():
             return record.cells[:width]
@@ -231,9 +253,9 @@ class _Parser:
             )
         return cells
 
-    def _note(self, record: Record, fault: str) -> None:
-        count, first = self.mended.get(fault, (0, self._place(record)))
-        self.mended[fault] = count + 1, first
+    def _count_repair(self, record: Record, fault: str) -> None:
+        count, first = self.repairs.get(fault, (0, self._place(record)))
+        self.repairs[fault] = count + 1, first
 
     def _place(self, record: Record) -> str:
         return f"row {self.header.first_row + self.rows:,} ({record.text[:40].rstrip()!r})"
@@ -259,8 +281,8 @@ def _end_of_whole_rows(block: bytes, dialect: Dialect) -> int | None:
     return end
 
 
-def _enclosed_rows(separator: str, column: int, width: int) -> re.Pattern[str]:
-    """What a column's cell looks like when two stray quotes in it enclose whole rows."""
+def _swallowed_rows_pattern(separator: str, column: int, width: int) -> re.Pattern[str]:
+    """Match a cell of this column in which two stray quotes enclose whole rows."""
     mark = f"\\x{ord(separator):02x}"
     anything = text = f"[^{mark}\\n]*"
     cells = [f"(?:[^{mark}\\n ]{anything})?"] * width

@@ -1,4 +1,4 @@
-"""How a file of delimited text separates and quotes its cells, and its records in that dialect."""
+"""Detecting the separator and quoting of delimited text, and parsing its records."""
 
 import csv
 import io
@@ -14,8 +14,9 @@ from gistmap.io.limits import DOCUMENT_BYTES, check_size
 
 SAMPLE_RECORDS = 200
 NO_SEPARATOR = "\x1f"
-"""Stands in where a table has one column."""
+"""The separator of a table with one column: a character that text does not hold."""
 
+_FEWEST_RECORDS = 10
 _SEPARATORS = "\t,;|"
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
 
@@ -44,7 +45,7 @@ class Dialect:
 class Record:
     cells: list[str]
     text: str
-    """As it stands in the file."""
+    """The record's lines, unparsed."""
     fault: str | None = None
     """Either "stray", for a quote out of place, or "open", for one that the line leaves open."""
 
@@ -53,8 +54,11 @@ def split_lines(text: str) -> Iterator[str]:
     return io.StringIO(text, newline="")
 
 
-def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
-    """Strict parsing. A badly quoted line is a record alone, and cannot swallow later ones."""
+def records(lines: Iterable[str], dialect: Dialect, is_cut: bool = False) -> Iterator[Record]:
+    """Parse strictly. A badly quoted line is a record alone, and cannot swallow later ones.
+
+    With `is_cut`, the lines are only the start of a file, so an unfinished last record is dropped.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), 2 * DOCUMENT_BYTES))
     unread, again = iter(lines), deque[str]()
     taken: list[str] = []
@@ -73,16 +77,18 @@ def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
                 yield Record(cells, "".join(taken))
                 taken.clear()
             return
-        except csv.Error:
+        except csv.Error as error:
+            if is_cut and "end of data" in str(error):
+                return
             line, *later = taken
             again.extendleft(reversed(later))
             taken.clear()
             is_open = bool(later) or line.count(dialect.quote or '"') % 2
-            yield Record(_loosely(line, dialect), line, "open" if is_open else "stray")
+            yield Record(_split_leniently(line, dialect), line, "open" if is_open else "stray")
 
 
-def _loosely(line: str, dialect: Dialect) -> list[str]:
-    """Take quotes as marks only where they enclose a whole cell."""
+def _split_leniently(line: str, dialect: Dialect) -> list[str]:
+    """The cells of a badly quoted line. Quotes count only where they enclose a whole cell."""
     separator, quote = re.escape(dialect.separator), dialect.quote or '"'
     quotes_a_word = f"[^{quote}]*[^{quote} ]{quote} +[^{separator} ]"  # As in: "this" or "that"
     inner = f"(?!{quotes_a_word})(?:(?!{separator}{quote}).)*?"
@@ -98,12 +104,19 @@ def declared_separator(sample: str) -> tuple[str | None, str]:
     return (match[1], match[0]) if match else (None, "")
 
 
-def sniff(sample: str, separator: str | None = None, sure: bool = False) -> Dialect | None:
+def sniff(
+    sample: str, separator: str | None = None, may_be_prose: bool = False, is_cut: bool = False
+) -> Dialect | None:
     """The dialect that gives the most regular table; None if there seems to be one column.
 
-    With `sure`, the file might as well be prose, so the evidence must be strong.
+    With `may_be_prose`, the evidence for a table must be stronger.
+    `is_cut` is as in `records`.
     """
-    quotes = ["'", '"'] if _enclosed(sample, "'") > max(_enclosed(sample, '"'), 1) else ['"']
+    quotes = (
+        ["'", '"']
+        if _count_quoted_cells(sample, "'") > max(_count_quoted_cells(sample, '"'), 1)
+        else ['"']
+    )
     candidates = []
     for each in separator or [each for each in _SEPARATORS if each in sample]:
         candidates += [Dialect(each, quote) for quote in quotes]
@@ -112,20 +125,30 @@ def sniff(sample: str, separator: str | None = None, sure: bool = False) -> Dial
             candidates.append(Dialect(each, None))
         elif f"{each} " in sample:
             candidates.append(Dialect(each, padded=True))
-    scores = {dialect: _regularity(sample, dialect, sure) for dialect in candidates}
+    scores = {dialect: _regularity(sample, dialect, may_be_prose, is_cut) for dialect in candidates}
     best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and (separator or scores[best][0] >= (0.9 if sure else 0.6)) else None
+    return (
+        best if best and (separator or scores[best][0] >= (0.9 if may_be_prose else 0.6)) else None
+    )
 
 
-def _enclosed(sample: str, quote: str) -> int:
+def has_enough_records(sample: str) -> bool:
+    """Whether a file's start shows its dialect, or ends inside one of the first quoted cells."""
+    parses = (records(split_lines(sample), Dialect(each), is_cut=True) for each in _SEPARATORS)
+    return all(next(islice(each, _FEWEST_RECORDS, None), None) for each in parses)
+
+
+def _count_quoted_cells(sample: str, quote: str) -> int:
     opening = re.findall(f"(?:^|[{_SEPARATORS}]){quote}", sample, re.MULTILINE)
     closing = re.findall(f"{quote}(?:[{_SEPARATORS}\r]|$)", sample, re.MULTILINE)
     return min(len(opening), len(closing))
 
 
-def _regularity(sample: str, dialect: Dialect, sure: bool) -> tuple[float, ...]:
-    """How well the dialect fits, from 0 to 1, then what breaks a tie."""
-    found = islice(records(split_lines(sample), dialect), SAMPLE_RECORDS)
+def _regularity(
+    sample: str, dialect: Dialect, may_be_prose: bool, is_cut: bool
+) -> tuple[float, ...]:
+    """How well the dialect fits the sample, from 0 to 1, followed by tie-breakers."""
+    found = islice(records(split_lines(sample), dialect, is_cut), SAMPLE_RECORDS)
     rows = [row for row in found if row.cells]
     split = [row for row in rows if len(row.cells) > 1]
     if not split:
@@ -141,7 +164,7 @@ def _regularity(sample: str, dialect: Dialect, sure: bool) -> tuple[float, ...]:
     like_prose = sum(is_spaced(row, dialect.separator) for row in split) > len(split) / 2
     if dialect.padded and not is_spaced(top, dialect.separator):
         fit = 0
-    elif len(rows[0].cells) > 1 and _has_names(rows[0]) and not (sure and like_prose):
+    elif len(rows[0].cells) > 1 and _has_names(rows[0]) and not (may_be_prose and like_prose):
         fit = (1 + fit) / 2  # A clear header makes a table, however ragged.
     elif like_prose and not is_named:
         fit *= even == 1 and len(rows) >= 20 and width > 2

@@ -19,6 +19,9 @@ _SHAPES = {
     "code": r"(?=\S*\d)[\w#-]+",
 }
 _SHAPE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SHAPES.items()))
+_ORANGE_TYPES = {"continuous", "numeric", "discrete", "categorical", "string", "text", "time"}
+_ORANGE_TYPES |= set("cndst")
+_ORANGE_ROLE = re.compile(r"class|meta|ignore|weight|[cmiw]|.+=.*")
 
 Row = Sequence[str]
 
@@ -29,22 +32,22 @@ class Header:
     title_rows: int
     """Rows above the table."""
     rows: int
-    """Of the header itself; 0 if there is none."""
+    """How many rows the header has; 0 if there is none."""
     repeats: frozenset[tuple[str, ...]] = frozenset()
-    """Its rows, where they cannot be data: joining files puts them further down as well."""
+    """Header rows to skip where they recur, as they do in joined files."""
 
     @property
     def first_row(self) -> int:
         return self.title_rows + self.rows
 
     def is_repeated_in(self, row: Iterable[object]) -> bool:
-        return _bare(row) in self.repeats
+        return _comparable(row) in self.repeats
 
 
 def find_header(rows: Sequence[Row], expected: Sequence[str] = ()) -> Header:
-    """From a table's first rows, not all blank. `expected` are names that the user gave."""
-    filled = [at for at, row in enumerate(rows) if _filled(row)]
-    usual = median(_filled(rows[at]) for at in filled[len(filled) // 2 :])
+    """The header in a table's first rows, not all blank. `expected` are names the user gave."""
+    filled = [at for at, row in enumerate(rows) if _count_filled(row)]
+    usual = median(_count_filled(rows[at]) for at in filled[len(filled) // 2 :])
     wanted = set(map(name_key, expected))
     for at in filled[:_MOST_TITLE_ROWS]:
         row, below = rows[at], [rows[later] for later in filled if later > at]
@@ -76,9 +79,15 @@ def is_name(cell: str) -> bool:
 
 
 def _header_at(at: int, rows: Sequence[Row]) -> Header:
-    """Survey tools put questions and choices in further rows. Those fill only blank names."""
+    """The header that starts in row `at`. Further rows, as surveys have, fill its blank names."""
     names, count = rows[at], 1
-    below = list(takewhile(lambda row: _bare(row) != _bare(names), rows[at + _MOST_HEADER_ROWS :]))
+    if len(rows) > at + 2 and _declares_types(rows[at + 1], rows[at + 2]):
+        return Header(unique_names(names), at, 3)
+    below = list(
+        takewhile(
+            lambda row: _comparable(row) != _comparable(names), rows[at + _MOST_HEADER_ROWS :]
+        )
+    )
     for row in rows[at + 1 : at + _MOST_HEADER_ROWS]:
         if not _continues_header(row, names, below):
             break
@@ -86,12 +95,21 @@ def _header_at(at: int, rows: Sequence[Row]) -> Header:
         names, count = [name if name.strip() else under for name, under in pairs], count + 1
     # In a single column, a word that was taken for its name may well be an answer.
     is_sure = len(names) > 1 or is_name(names[0])
-    repeats = frozenset(filter(None, map(_bare, rows[at : at + count] if is_sure else [])))
+    repeats = frozenset(filter(None, map(_comparable, rows[at : at + count] if is_sure else [])))
     return Header(unique_names(names), at, count, repeats)
 
 
-def _bare(row: Iterable[object]) -> tuple[str, ...]:
-    """A later file brings its byte-order mark along, which also hides a first cell's quotes."""
+def _declares_types(types: Row, roles: Row) -> bool:
+    """Whether these are the second and third header rows of Orange's tables."""
+    known = [cell.strip() in _ORANGE_TYPES for cell in types]
+    # A category's type may be the list of its values.
+    are_types = all(it or not cell or " " in cell for it, cell in zip(known, types, strict=True))
+    flags = [flag for cell in roles for flag in re.split(r"(?<!\\) ", cell) if flag]
+    return any(known) and are_types and all(map(_ORANGE_ROLE.fullmatch, flags))
+
+
+def _comparable(row: Iterable[object]) -> tuple[str, ...]:
+    """The cells without quotes, trailing blanks and the byte-order mark of a joined file."""
     cells = ["" if cell is None else str(cell).strip('\ufeff"') for cell in row]
     while cells and not cells[-1]:
         cells.pop()
@@ -99,7 +117,7 @@ def _bare(row: Iterable[object]) -> tuple[str, ...]:
 
 
 def _continues_header(row: Row, names: Row, below: Sequence[Row]) -> bool:
-    """Whether it has words of its own, and no values, above the dates, numbers and codes."""
+    """Whether a row is header too: it has words above columns of dates, numbers and codes."""
     columns = zip(map(str.strip, row), _columns(below, len(row)), strict=True)
     typed = [(top, cells, shape) for top, cells in columns if (shape := _usual_shape(cells))]
     if any(_shape(top) == shape or top in cells for top, cells, shape in typed):
@@ -107,18 +125,19 @@ def _continues_header(row: Row, names: Row, below: Sequence[Row]) -> bool:
     words = {top for top, _, _ in typed if top and not _shape(top)}
     # A few such words may be a first row's "unknown" and "n/a".
     is_backed = any(
-        top.strip() in words and _restates(top, name) for top, name in zip(row, names, strict=False)
+        top.strip() in words and _repeats_name(top, name)
+        for top, name in zip(row, names, strict=False)
     )
     return len(words) > (1 if is_backed else 3) or "open-ended response" in map(name_key, row)
 
 
-def _restates(cell: str, name: str) -> bool:
-    """Whether it fills a blank name, spells the name otherwise, or is Qualtrics's id for it."""
+def _repeats_name(cell: str, name: str) -> bool:
+    """Whether a cell fills a blank name, respells the name, or is Qualtrics's id for it."""
     ours, theirs = (name_key(it).replace(" ", "") for it in (name, cell))
     return ours in ("", theirs) or "importid" in theirs
 
 
-def _filled(row: Row) -> int:
+def _count_filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
@@ -127,28 +146,28 @@ def _is_title(row: Row, below: Sequence[Row], usual: float) -> bool:
     is_comment = row[0].startswith(("# ", "```"))
     if usual > 1:
         names_the_last = len(row) >= usual and bool(row[-1].strip())  # Beside a nameless index.
-        set_apart = (is_comment or not _filled(below[0])) and _filled(row) < usual
-        return (_filled(row) < max(usual / 2, 2) or set_apart) and not names_the_last
+        set_apart = (is_comment or not _count_filled(below[0])) and _count_filled(row) < usual
+        return (_count_filled(row) < max(usual / 2, 2) or set_apart) and not names_the_last
     # Most rows hold one cell, so only a clear header further down marks this one as a title.
     if any(name_key(cell) in BODY_NAMES for cell in row):
         return False
     return any(
         any(map(is_name, later))
         and below.count(later) == 1
-        and (is_comment or not _filled(above) or _filled(later) > _filled(row))
+        and (is_comment or not _count_filled(above) or _count_filled(later) > _count_filled(row))
         for above, later in pairwise([row, *below[:5]])
     )
 
 
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    if [cell for cell in row if cell] == [str(place) for place in range(_filled(row))]:
+    if [cell for cell in row if cell] == [str(place) for place in range(_count_filled(row))]:
         return True  # As pandas numbers nameless columns.
     columns = _columns([other for other in below if other != row], len(row))
-    return sum(map(_vote, map(str.strip, row), columns)) > 0
+    return sum(map(_header_score, map(str.strip, row), columns)) > 0
 
 
 def _columns(rows: Sequence[Row], width: int) -> list[list[str]]:
-    """The filled cells of each."""
+    """The filled cells of each column."""
     cells = ((row[at].strip() for row in rows if at < len(row)) for at in range(width))
     return [list(filter(None, column)) for column in cells]
 
@@ -163,7 +182,7 @@ def _usual_shape(cells: Sequence[str]) -> str | None:
     return next((shape for shape, count in shapes.items() if count >= 0.7 * len(cells)), None)
 
 
-def _vote(top: str, cells: Sequence[str]) -> float:
+def _header_score(top: str, cells: Sequence[str]) -> float:
     """Above zero if `top` looks like the name of these cells, below if like one of them."""
     if not top:
         return 0
