@@ -130,6 +130,42 @@ print("pandas" in sys.modules)
     )
 
 
+def test_nanoseconds_are_written_without_pandas(tmp_path):
+    times = pa.array([1_500_000_001], pa.duration("ns"))
+    lists = pa.ListArray.from_arrays([0, 1], times)
+    write_table(pa.table({"text": ["a"], "d": times, "l": lists}), tmp_path / "in.parquet")
+    program = """
+import sys
+class NoPandas:
+    def find_spec(self, name, *_):
+        if name == "pandas":
+            raise ImportError(name)
+sys.meta_path.insert(0, NoPandas())
+from gistmap.io import read, write_table
+for suffix in ("csv", "jsonl", "xlsx"):
+    write_table(read("in.parquet").table, f"a.{suffix}")
+"""
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+    assert read(tmp_path / "a.xlsx").column("d") == ["0:00:01.500000"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.parametrize("room", [100, 100_000, 450_000])
+def test_a_full_disk_is_a_clear_error_and_leaves_nothing(tmp_path, room):
+    program = f"""
+import os, resource, pyarrow, gistmap.io, gistmap.io.writing, xlsxwriter
+table = pyarrow.table({{"a": [os.urandom(100).hex() for _ in range(3000)]}})
+resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))
+try:
+    gistmap.io.write_table(table, "a.xlsx")
+except gistmap.GistmapError as error:
+    print(error)
+"""
+    run = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
+    assert b"free some space" in run.stdout
+    assert (run.stderr, list(tmp_path.iterdir())) == (b"", [])
+
+
 def test_a_workbook_shows_its_dates_and_texts(tmp_path):
     table = pa.table({"when": [None, datetime(2025, 1, 2, 9, 5)], "text": ["word " * 200, "a"]})
     write_table(table, tmp_path / "out.xlsx")

@@ -1,4 +1,4 @@
-"""Files that are either whole or absent."""
+"""Writing a file atomically, so that it is never left half written."""
 
 import hashlib
 import os
@@ -28,7 +28,7 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[Path]:
     except OSError as error:
         raise GistmapError(
             f"Cannot write {path}: {error.strerror or error}. "
-            "Close it if it is open, or choose another place."
+            "Close it if it is open, free some space, or choose another place."
         ) from error
     finally:
         with suppress(OSError):
@@ -36,19 +36,19 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 def write_export(path: str | os.PathLike[str], content: bytes, *, overwrite: bool) -> None:
-    """Write a page or picture. It ends in its own digest, by which a later one may replace it."""
+    """Write a page or picture. An existing file is replaced only if it ends in its own digest."""
     with atomic_file(path) as draft:
         if Path(path).is_file() and not overwrite:
             with Path(path).open("rb") as file:
                 old = file.read(_LARGEST_EXPORT)
-            if old and old != _sealed(old[: -len(_sealed(b""))]):
+            if old and old != _with_digest(old[: -len(_with_digest(b""))]):
                 raise GistmapError(
                     f"{path} already exists, and is not as gistmap wrote it. "
                     "Choose another name, or give overwrite=True."
                 )
-        draft.write_bytes(_sealed(content))
+        draft.write_bytes(_with_digest(content))
 
 
-def _sealed(content: bytes) -> bytes:
-    """A comment in HTML and SVG, and past the end of a PNG or PDF."""
+def _with_digest(content: bytes) -> bytes:
+    """Append a digest, which is a comment in HTML and SVG and is ignored in PNG and PDF."""
     return content + f"<!-- gistmap {hashlib.sha256(content).hexdigest()} -->\n".encode()

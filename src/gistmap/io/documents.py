@@ -1,4 +1,4 @@
-"""Texts, with the rows that they came from."""
+"""`Documents`: texts, with the table rows that they came from."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,11 +13,19 @@ import pyarrow as pa
 from gistmap.errors import GistmapError
 from gistmap.io.arrow import as_text, cell_text, strings, table_of, take, to_column
 from gistmap.io.columns import detect_id, detect_text, joined_texts
-from gistmap.io.tables import find_name, flattened, listing, match_name, stack, unique_names
+from gistmap.io.tables import (
+    find_name,
+    flattened,
+    in_microseconds,
+    listing,
+    match_name,
+    stack,
+    unique_names,
+)
 from gistmap.progress import log
 
 PATH, PLACE, OPENING = "path", "place", "opening"
-"""The columns of documents that came from files. Only parts of a file have a place."""
+"""The columns of documents that came from files. A place is a page, paragraph or message."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +35,7 @@ class Documents:
     texts: list[str]
     """Blank where a document is empty or unreadable."""
     problems: dict[int, str] = field(default_factory=dict)
-    """Why each unreadable row is so."""
+    """The reason for each unreadable row, by its index."""
     text_columns: tuple[str, ...] = ()
     """The columns that the texts came from; none for files."""
     id_column: str | None = None
@@ -36,7 +44,7 @@ class Documents:
     start: int = 0
     """How many rows came before these, when reading in chunks."""
     split: str | None = None
-    """The parts that `read` was asked to cut the documents into."""
+    """The unit that `read` split the documents by: "page", "paragraph" or None."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -60,7 +68,8 @@ class Documents:
 
     def column(self, name: str) -> list[Any]:
         """A column's values. Case does not matter in the name."""
-        return list(self.table[find_name(self.table.column_names, name, self.source)].to_pylist())
+        column = self.table[find_name(self.table.column_names, name, self.source)]
+        return list(in_microseconds(column).to_pylist())
 
     def take(self, rows: Iterable[int]) -> "Documents":
         chosen = [int(row) for row in rows]
@@ -85,7 +94,7 @@ class Documents:
 
     @staticmethod
     def concat(parts: Iterable["Documents"]) -> "Documents":
-        """One after another, under the union of their columns."""
+        """All their rows in order, under the union of their columns."""
         parts = list(parts)
         if len(parts) < 2:
             return parts[0] if parts else as_documents([])
@@ -113,21 +122,23 @@ def source_name(names: Iterable[str]) -> str:
 
 @dataclass(frozen=True)
 class Choice:
-    """What the user asked for; the rest is detected."""
+    """The text and id columns that the user named. What is not named is detected."""
 
     text: Sequence[str] = ()
     id: str | None = None
     prefer_text: Sequence[str] = ()
 
-    def text_columns(self, table: pa.Table, source: str) -> tuple[str, ...]:
-        """Empty if none was named and no column holds words."""
+    def text_columns(
+        self, table: pa.Table, source: str, default: tuple[str, ...] = ()
+    ) -> tuple[str, ...]:
+        """The named columns, else the preferred, else `default`, else those detected, if any."""
         names = table.column_names
         if self.text:
             return tuple(dict.fromkeys(find_name(names, name, source) for name in self.text))
         preferred = [match_name(names, name) for name in self.prefer_text]
         if preferred and all(preferred):
             return tuple(filter(None, preferred))
-        return detect_text(table, source)
+        return default or detect_text(table, source)
 
     def id_column(self, table: pa.Table, source: str) -> str | None:
         return find_name(table.column_names, self.id, source) if self.id else detect_id(table)
@@ -145,7 +156,7 @@ def announce(columns: Sequence[str], source: str) -> None:
 
 
 def as_documents(texts: Any) -> Documents:
-    """From a list, Series, array or iterator of texts, a DataFrame, or an Arrow table."""
+    """Documents from a list, Series, array or iterator of texts, a DataFrame or Arrow table."""
     if isinstance(texts, Documents):
         return texts
     if isinstance(texts, str | bytes | os.PathLike):
@@ -177,7 +188,7 @@ def _item_text(item: Any) -> str:
 
 
 def _is_missing(item: Any) -> bool:
-    """None, NaN, and pandas' NA and NaT."""
+    """Whether a value is None, NaN, or pandas' NA or NaT."""
     return not isinstance(item, str | Iterable) and str(item) in ("None", "nan", "<NA>", "NaT")
 
 
@@ -186,7 +197,7 @@ def is_table(value: Any) -> bool:
 
 
 def from_table(frame: Any, choice: Choice) -> Documents:
-    """From a pandas or Polars DataFrame, or an Arrow table."""
+    """Documents from a pandas or Polars DataFrame, or an Arrow table."""
     source = "the table"
     if hasattr(frame, "iloc"):
         frame = _from_pandas(frame)

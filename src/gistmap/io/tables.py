@@ -23,7 +23,7 @@ class Rows:
 
 
 def name_key(name: str) -> str:
-    """What two spellings of one name have in common."""
+    """A name normalised for comparison: NFKC, case-folded, with single spaces."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -60,7 +60,7 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 
 def free_name(names: Iterable[str], ours: str) -> str:
-    """Our column's name, with the prefix `gistmap_` for as long as the user has one like it."""
+    """The name `ours`, prefixed with `gistmap_` until it differs from all of `names`."""
     taken = set(map(name_key, names))
     while name_key(ours) in taken:
         ours = f"gistmap_{ours}"
@@ -93,7 +93,28 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     # One chunk of `string` holds 2 GB at most, and `take` puts its result in one chunk.
     if is_text(column.type) or pa.types.is_string_view(column.type):
         return column.cast(pa.large_string())
-    return column
+    return column if pa.types.is_timestamp(column.type) else in_microseconds(column)
+
+
+def in_microseconds(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Cut nanoseconds, which Python's times and durations cannot hold, also inside lists."""
+    if "[ns" not in str(column.type):
+        return column
+    return column.cast(_microsecond_type(column.type), safe=False)
+
+
+def _microsecond_type(kind: pa.DataType) -> pa.DataType:
+    if pa.types.is_struct(kind):
+        return pa.struct([(field.name, _microsecond_type(field.type)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(kind.key_type, _microsecond_type(kind.item_type))
+    if hasattr(kind, "value_field"):
+        return pa.large_list(_microsecond_type(kind.value_type))
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
 
 
 def stack(tables: Sequence[pa.Table]) -> pa.Table:
@@ -103,7 +124,7 @@ def stack(tables: Sequence[pa.Table]) -> pa.Table:
 
 
 def common_schema(schemas: Iterable[pa.Schema]) -> pa.Schema:
-    """Every column once. A new one goes before the column that follows it in its own table."""
+    """The union of the columns. A new one goes before the one that follows it in its table."""
     order: list[str] = []
     fields: dict[str, pa.Field] = {}
     for schema in schemas:

@@ -1,9 +1,11 @@
 """Tables to Excel workbooks, within Excel's limits and without loss."""
 
+import io
 import math
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyarrow as pa
@@ -29,6 +31,24 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def write(chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, path: Path) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    # After a failure XlsxWriter leaves its temporary files behind and its zip file open, so they
+    # go in a folder of their own and in memory.
+    packed = io.BytesIO()
+    with TemporaryDirectory(
+        prefix=".gistmap-", dir=path.parent, ignore_cleanup_errors=True
+    ) as scratch:
+        try:
+            _pack(chunks, schema, packed, scratch)
+        except FileCreateError as error:  # It wraps the OSError, such as a full disk.
+            raise OSError(*error.args[0].args) from error
+    path.write_bytes(packed.getbuffer())
+
+
+def _pack(
+    chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, packed: io.BytesIO, scratch: str
+) -> None:
     import xlsxwriter
 
     widths = [1] * len(schema)
@@ -40,8 +60,8 @@ def write(chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, path: Pat
         for name, width in zip(schema.names, widths, strict=True)
         for part in range(width)
     ]
-    options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
-    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
+    options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+    with xlsxwriter.Workbook(packed, options) as book:
         sheet = _Sheet(book)
         if (first := next(chunks(), None)) is not None:
             sheet.widen(header, first, widths)
@@ -67,7 +87,7 @@ def _cells_needed(column: Column) -> int:
 
 
 def _pieces(text: str) -> list[str]:
-    """Cut so that each piece fits a cell, even if all its characters take two units."""
+    """Cut a text so that each piece fits a cell, even if all its characters take two units."""
     if len(text) <= CELL_UNITS // 2:
         return [text]
     size = CELL_UNITS if max(text) <= "\uffff" else CELL_UNITS // 2

@@ -84,7 +84,7 @@ def _slices(table: pa.Table) -> Iterator[pa.Table]:
 
 
 def _csv(chunks: Chunks, schema: pa.Schema, path: Path) -> None:
-    names = _defused(strings(schema.names)).to_pylist()
+    names = _escape_formulas(strings(schema.names)).to_pylist()
     with pa.OSFile(str(path), "wb") as file:
         file.write(BOM_UTF8)  # Without it Excel assumes the local code page.
         file.write((",".join(map(_header_cell, names)) + "\n").encode())
@@ -99,15 +99,15 @@ def _header_cell(name: str) -> str:
 
 
 def _csv_cells(column: Column) -> Column:
-    return column if _is_number(column.type) else _defused(as_text(column))
+    return column if _is_number(column.type) else _escape_formulas(as_text(column))
 
 
 def _is_number(kind: pa.DataType) -> bool:
     return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
 
 
-def _defused(cells: Column) -> Column:
-    """With an apostrophe before each cell that a spreadsheet would run."""
+def _escape_formulas(cells: Column) -> Column:
+    """Put an apostrophe before each cell that a spreadsheet would run as a formula."""
     risky = pc.match_substring_regex(cells, _FORMULA_START)
     if not pc.any(risky).as_py():
         return cells
