@@ -1,11 +1,12 @@
 """How fast files are read and written.
 
-python -m benchmarks.reading CORPUS_FOLDER [--megabytes 500] [--pdfs 400]
+python -m benchmarks.reading CORPUS_FOLDER [--megabytes 500] [--pdfs 400] [--records 100000]
 """
 
 import argparse
 import csv
 import os
+import re
 import sys
 import tempfile
 import textwrap
@@ -30,6 +31,14 @@ _CSV_READERS = {
     "the same, texts as Python strings": _ARROW + "; table['text'].to_pylist()",
     "gistmap.read": _READ,
     "gistmap.io.read_chunks": _STREAM,
+}
+_RECORD_LAYOUTS = {
+    "RIS": "TY  - JOUR\nTI  - Paper {n}\nAU  - Writer {who}\nAB  - {text}\nPY  - 2020\nER  - \n\n",
+    "BibTeX": "@article{{k{n},\n title = {{Paper {n}}},\n abstract = {{{text}}},\n year = 2020}}\n",
+    "Nexis": "{n} of 9 DOCUMENTS\n\nPost\n\nMay 1, 2020\n\nNews\n\nLENGTH: 9 words\n\n{text}\n\n",
+    "SRT": "{n}\n00:00:01,000 --> 00:00:02,000\nSpeaker {who}: {text}\n\n",
+    "transcript": "Speaker {who}: {text}\n",
+    "WhatsApp": "23/03/2024, 14:05 - Speaker {who}: {text}\n",
 }
 
 
@@ -97,6 +106,22 @@ def time_writing(corpus: corpora.Labelled, work: Path) -> None:
         print(f"  {suffix:36} {time.perf_counter() - started:6.2f} s", flush=True)
 
 
+def time_records(corpus: corpora.Labelled, count: int, work: Path) -> None:
+    """Each format at a tenth of the size and in full, which shows whether time is linear."""
+    texts = [" ".join(re.findall(r"[\w.,']+", text))[:500] for text in corpus.texts]
+    print(f"Reading {count // 10:,} and {count:,} records of up to 500 characters, CPU time")
+    for name, layout in _RECORD_LAYOUTS.items():
+        seconds = []
+        for size in (10, count // 10, count):  # The first loads the libraries.
+            numbered = enumerate(islice(cycle(texts), size))
+            content = "".join(layout.format(n=n, who=n % 3, text=text) for n, text in numbered)
+            (work / "records.txt").write_text(content, encoding="utf-8")
+            started = time.process_time()
+            rows = len(read(work / "records.txt"))
+            seconds.append(time.process_time() - started)
+        print(f"  {name:28} {seconds[1]:6.2f} s {seconds[2]:6.2f} s {rows:9,} rows", flush=True)
+
+
 def time_pdfs(corpus: corpora.Labelled, count: int, work: Path) -> None:
     lines = cycle(textwrap.wrap(" ".join(corpus.texts[:500]), 90))
     folder = work / "pdfs"
@@ -115,12 +140,15 @@ def main() -> None:
     parser.add_argument("--corpus", default="20ng")
     parser.add_argument("--megabytes", type=int, default=500, help="0 skips tables")
     parser.add_argument("--pdfs", type=int, default=400, help="0 skips PDFs")
+    parser.add_argument("--records", type=int, default=100_000, help="0 skips record formats")
     arguments = parser.parse_args()
     corpus = corpora.load(arguments.folder, arguments.corpus)
     with tempfile.TemporaryDirectory() as work:
         if arguments.megabytes:
             time_csv(corpus, arguments.megabytes, Path(work))
             time_writing(corpus, Path(work))
+        if arguments.records:
+            time_records(corpus, arguments.records, Path(work))
         if arguments.pdfs:
             time_pdfs(corpus, arguments.pdfs, Path(work))
 

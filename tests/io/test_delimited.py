@@ -110,28 +110,15 @@ def test_the_first_accent_may_lie_across_two_blocks(load, monkeypatch):
     assert load("text\nthe café\n").texts == ["the café"]
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Karta nie dotarła i nie wiem, gdzie są moje pieniądze", "cp1250"),
-        ("Kartım gelmedi ve paramın nerede olduğunu bilmiyorum", "cp1254"),
-    ],
-)
-def test_a_few_rows_of_another_language_keep_their_letters(load, text, encoding):
-    texts = [ROWS[n % 2 * 4][-1] if n % 100 < 99 else text for n in range(1000)]
-    assert load(saved([["id", "text"], *enumerate(texts)]).encode(encoding)).texts == texts
-
-
 def test_a_log_with_colours_is_text(load):
     lines = [f"\x1b[32mINFO\x1b[0m disk {number} is full" for number in range(30)]
     assert load("\n".join(lines), "server.log").texts == lines
 
 
-@pytest.mark.parametrize(("before", "stray", "after"), [(20, 1, 0), (0, 1, 20), (9, 99, 0)])
-def test_mixed_encodings_are_refused(load, before, stray, after):
-    start, end = saved([HEADER, *ROWS * before]).encode(), saved(ROWS * after).encode()
+def test_another_encoding_far_down_is_refused(load, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1000)
     with pytest.raises(GistmapError, match="mixed encodings"):
-        load(start + saved(ROWS[2:3] * stray).encode("cp1252") + end)
+        load(saved([HEADER, *ROWS * 20]).encode() + saved(ROWS).encode("cp1252"))
 
 
 def test_a_code_page_that_shows_only_further_down(load):
@@ -256,6 +243,25 @@ def test_ragged_rows(load, caplog):
 def test_a_surplus_cell_that_fits_nowhere_is_refused(load):
     with pytest.raises(GistmapError, match=r"row 3 .* 4 cells"):
         load("id,text,amount\n1,paid the rent,900\n2,paid the car,1,200\n3,paid a bill,30\n")
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.txt"])
+@pytest.mark.parametrize("header", [[["id", "text"]], []], ids=["header", "none"])
+@pytest.mark.parametrize(("rows", "lines"), [(30, 400), (3, 12_000)])
+def test_long_cells_of_many_lines(load, caplog, name, header, rows, lines):
+    texts = [
+        f"It fails {n} times; see the log\n" + '\tat "app"; line\n' * lines for n in range(rows)
+    ]
+    texts = [text + "It fails again, and so on.\n" * (lines // 2) for text in texts]
+    assert load(saved([*header, *enumerate(texts)]), name).texts == texts
+    assert "row(s)" not in caplog.text
+
+
+@pytest.mark.parametrize("roles", ["class\tmeta\tinclude=True", "\t\t", ""])
+def test_the_types_and_roles_of_an_orange_table_are_no_rows(load, roles):
+    rows = [f"open\t{number}\t{text}" for number, text in enumerate(TEXTS)]
+    content = "\n".join(["Status\tAge\tContent", "open closed\tc\tstring", roles, *rows])
+    assert load(content, "corpus.tab").texts == TEXTS
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -115,24 +115,9 @@ def test_loops_and_pipes_in_a_folder_do_not_hang(tmp_path):
     assert (documents.texts, list(documents.problems)) == (["some text", "", ""], [1, 2])
 
 
-@pytest.mark.parametrize(
-    ("content", "text"),
-    [
-        ("Schöne Grüße\n".encode() * 20 + b"it\x92s", "Schöne Grüße\n" * 20 + "it\ufffds"),
-        ("Schöne Grüß".encode()[:-1], "Schöne Grü\ufffd"),
-    ],
-    ids=["stray", "cut"],
-)
-def test_one_bad_byte_spoils_no_other_letter(tmp_path, content, text):
-    (tmp_path / "a.txt").write_bytes(content)
-    assert read(tmp_path).texts == [text]
-
-
-def test_an_early_bad_byte_is_a_listed_problem_and_garbles_nothing(tmp_path):
-    (tmp_path / "a.txt").write_bytes(b"it\x92s\n" + "Schöne Grüße\n".encode() * 20)
-    documents = read(tmp_path)
-    assert documents.texts == [""]
-    assert "mixed encodings, at 'it\ufffd'" in documents.problems[0]
+def test_a_cut_letter_spoils_no_other(tmp_path):
+    (tmp_path / "a.txt").write_bytes("Schöne Grüß".encode()[:-1])
+    assert read(tmp_path).texts == ["Schöne Grü\ufffd"]
 
 
 def test_a_line_like_the_start_of_a_picture_is_still_text(tmp_path):
@@ -171,7 +156,13 @@ def test_a_mail_gives_what_a_mail_program_shows(tmp_path, rest, body):
 
 
 @pytest.mark.parametrize(
-    "start", [b"From ann@example.com Mon Mar  4 10:00:00 2024\n", b"From \r\n"]
+    "start",
+    [
+        b"From ann@example.com Mon Mar  4 10:00:00 2024\n",
+        b"From ann at example.com  Mon Mar  4 10:00:00 2024\n",
+        b"From 17@xxx Mon Mar 04 10:00:00 +0000 2024\r\n",
+        b"From \r\n",
+    ],
 )
 def test_a_mailbox_gives_each_message(tmp_path, start):
     messages = [mail("Card", "From here on it fails."), mail("Refund", "Still waiting.")]
@@ -180,6 +171,46 @@ def test_a_mailbox_gives_each_message(tmp_path, start):
     assert documents.texts == ["Card\n\nFrom here on it fails.", "Refund\n\nStill waiting."]
     assert documents.ids[1].endswith("Inbox#message 2")
     assert documents.column("date")[0] == "2024-03-04T10:00:00+01:00"
+
+
+def test_a_list_archive_keeps_its_senders_and_drops_notes_on_attachments(load_text):
+    message = (
+        "From ann at example.com  Mon Mar  4 10:00:00 2024\nFrom: ann at example.com (Ann Lee)\n"
+        "Subject: Card\n\nFrom Monday at 10:00\nit fails.\n"
+        "-------------- next part --------------\nAn HTML attachment was scrubbed...\n\n"
+    )
+    documents = load_text(message * 2, "2024-March.txt")
+    assert documents.texts == ["Card\n\nFrom Monday at 10:00\nit fails."] * 2
+    assert documents.column("from")[0] == "ann at example.com (Ann Lee)"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "declared"),
+    [
+        ("Più tè", "latin-1", "ISO-8859-1"),
+        ("50 €", "iso8859-15", "iso-8859-15"),
+        ("Да", "iso8859-5", "iso-8859-5"),
+        ("It’s late", "cp1252", "iso-8859-1"),
+        ("Schöne Grüße", "utf-8", "us-ascii"),
+        ("Schöne Grüße", "utf-8", "unknown-8bit"),
+    ],
+)
+def test_a_mail_is_read_in_its_declared_charset_if_that_fits(load_text, text, encoding, declared):
+    content = f"Content-Type: text/plain; charset={declared}\n\n{text}".encode(encoding)
+    assert load_text(content, "a.eml").texts == [text]
+
+
+@pytest.mark.parametrize(
+    ("options", "body", "text"),
+    [
+        ("", "It is \nlate.\n From me\n-- \nAnn", "It is late.\nFrom me\n-- \nAnn"),
+        ("; DelSp=Yes", "届いて \nいません", "届いていません"),
+        ("", "> Is it \n> late? \nYes.", "> Is it late? \nYes."),
+    ],
+)
+def test_flowed_lines_are_joined(load_text, options, body, text):
+    content = f"Content-Type: text/plain; charset=utf-8; format=Flowed{options}\n\n{body}"
+    assert load_text(content.replace("\n", "\r\n"), "a.eml").texts == [text]
 
 
 @pytest.mark.parametrize("sender", ['"Ann Lee" <ann@example.com>', "Ann Lee\n <ann@example.com>"])

@@ -31,9 +31,10 @@ _LABEL_NAMES = frozenset(
     """id name names author authors address affiliation affiliations url link email date time
     category label type status tags keywords agent user by path references""".split()  # noqa: SIM905
 )
-_KINDS_OF_ROW = frozenset("ticket issue case email mail paper customer full line".split())  # noqa: SIM905
+_ROW_NOUNS = frozenset("ticket issue case email mail paper customer full line".split())  # noqa: SIM905
+_WEB_OF_SCIENCE_TEXT = ("TI", "AB")
 _NAMELESS = re.compile(r"column\d+")
-_NAME_PARTS = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
+_NAME_WORDS = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 # Scripts without spaces: about two characters make a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _UNSPACED_WORD = re.compile(f"[{_UNSPACED}]{{1,2}}")
@@ -43,19 +44,19 @@ _TAG = re.compile(r"<[^<>]*>")
 
 
 def count_words(cell: str) -> int:
-    """Words of prose: numbers, dates, codes, addresses and links don't count."""
+    """Count the words of prose. Numbers, dates, codes, addresses and links don't count."""
     spaced, unspaced = _UNSPACED_WORD.subn(" ", _TAG.sub(" ", cell[:1000]))
     words = (word for word in spaced.split() if _LETTER.search(word) and not _CODE.search(word))
     return unspaced + sum(1 for _ in words)
 
 
-def _name_parts(name: str) -> list[str]:
-    return [name_key(part) for part in _NAME_PARTS.findall(name)]
+def _name_words(name: str) -> list[str]:
+    return [name_key(part) for part in _NAME_WORDS.findall(name)]
 
 
 def name_role(name: str) -> str | None:
     """'body', 'title' or 'label', going by a name such as `ticket.reviewText`."""
-    parts = _name_parts(name)
+    parts = _name_words(name)
     if len(parts) > 4:
         return None
     for part in reversed(parts):
@@ -66,43 +67,46 @@ def name_role(name: str) -> str | None:
 
 
 @dataclass(frozen=True)
-class _Profile:
+class _ColumnProfile:
     name: str
     role: str | None
     words: float = 0
-    """In a filled cell, on average."""
+    """The mean number of words in a filled cell."""
     filled: float = 0
     distinct: float = 0
+    """The share of cells that are filled, and the share of those that differ."""
 
     @property
     def is_prose(self) -> bool:
         return self.words >= (1 if self.role in ("body", "title") else 2.5)
 
     @property
-    def is_own(self) -> bool:
+    def names_the_row(self) -> bool:
         """Whether the name is about the row (`Ticket subject`), and not `Product title`."""
-        return set(_name_parts(self.name)) <= BODY_NAMES | TITLE_NAMES | _KINDS_OF_ROW
+        return set(_name_words(self.name)) <= BODY_NAMES | TITLE_NAMES | _ROW_NOUNS
 
     @property
     def score(self) -> float:
         """How much varied prose the column holds, weighted by what its name says."""
-        weight = {"body": 6 if self.is_own else 3, "title": 1, "label": 0.15, None: 1}[self.role]
+        weight = {"body": 6 if self.names_the_row else 3, "title": 1, "label": 0.15, None: 1}[
+            self.role
+        ]
         return weight * min(self.words, 60) * math.sqrt(self.filled * self.distinct)
 
 
-def _profile(sample: pa.Table, name: str) -> _Profile:
+def _profile(sample: pa.Table, name: str) -> _ColumnProfile:
     cells = [cell for cell in column_texts(sample, name) if cell.strip()]
     if not cells:
-        return _Profile(name, name_role(name))
+        return _ColumnProfile(name, name_role(name))
     distinct = list(dict.fromkeys(cells))
     some = distinct[:: len(distinct) // 80 + 1]
     words = sum(map(count_words, some)) / len(some)
     filled = len(cells) / len(sample)
-    return _Profile(name, name_role(name), words, filled, len(distinct) / len(cells))
+    return _ColumnProfile(name, name_role(name), words, filled, len(distinct) / len(cells))
 
 
-def _profiles(table: pa.Table) -> list[_Profile]:
-    """Of the columns that can hold words, from rows spread over the table."""
+def _profiles(table: pa.Table) -> list[_ColumnProfile]:
+    """Profile each column that can hold words, on rows spread over the table."""
     kinds = (is_text, pa.types.is_nested, pa.types.is_null)
     names = [field.name for field in table.schema if any(test(field.type) for test in kinds)]
     step = max(len(table) // _SAMPLE_RUNS, _RUN_ROWS)
@@ -113,9 +117,11 @@ def _profiles(table: pa.Table) -> list[_Profile]:
 
 def detect_text(table: pa.Table, source: str) -> tuple[str, ...]:
     """The column with the prose, after its title column if it has one; () if there is none."""
-    _check_divided(table.column_names, source)
+    _check_split_into_columns(table.column_names, source)
     if table.num_columns == 1:
         return tuple(table.column_names)
+    if set(_WEB_OF_SCIENCE_TEXT) <= set(table.column_names):
+        return _WEB_OF_SCIENCE_TEXT
     profiles = _profiles(table)
     candidates = [each for each in profiles if each.is_prose]
     if not candidates and not any(each.role == "body" and not each.filled for each in profiles):
@@ -128,8 +134,8 @@ def detect_text(table: pa.Table, source: str) -> tuple[str, ...]:
     return (title.name, body.name) if title else (body.name,)
 
 
-def _check_divided(names: list[str], source: str) -> None:
-    """Excel leaves each row of a CSV in one cell where its locale has another separator."""
+def _check_split_into_columns(names: list[str], source: str) -> None:
+    """Refuse a CSV that Excel left with each row in one cell, as it does in some locales."""
     if names and all(map(_NAMELESS.fullmatch, names[1:])):
         parts = re.split(r"[,;\t](?! )", names[0])
         if len(parts) > 1 and any(map(name_role, parts)):
@@ -139,7 +145,7 @@ def _check_divided(names: list[str], source: str) -> None:
             )
 
 
-def _body(candidates: list[_Profile], source: str) -> _Profile:
+def _body(candidates: list[_ColumnProfile], source: str) -> _ColumnProfile:
     for each in candidates:
         if name_key(each.name) == "text":
             return each
@@ -160,8 +166,8 @@ def _body(candidates: list[_Profile], source: str) -> _Profile:
     return close[0]
 
 
-def _title(body: _Profile, profiles: list[_Profile]) -> _Profile | None:
-    titles = [each for each in profiles if each.role == "title" and each.is_own]
+def _title(body: _ColumnProfile, profiles: list[_ColumnProfile]) -> _ColumnProfile | None:
+    titles = [each for each in profiles if each.role == "title" and each.names_the_row]
     if _NAMELESS.fullmatch(body.name):  # Without a header, a title shows by its place and length.
         before = profiles[: profiles.index(body)][-1:]
         titles = [each for each in before if each.words >= 4 and each.distinct > 0.8]
@@ -173,7 +179,7 @@ def detect_id(table: pa.Table) -> str | None:
     """A column called `id`, or a first column such as `Ticket ID`, if it tells the rows apart."""
     names = table.column_names
     name = match_name(names, "id")
-    if name is None and _name_parts(names[0])[-1:] == ["id"]:
+    if name is None and _name_words(names[0])[-1:] == ["id"]:
         name = names[0]
     return name if name and tells_rows_apart(table, name) else None
 

@@ -1,4 +1,4 @@
-"""Dates as people and their programs write them, read to the hour, on the clock as written."""
+"""Parsing dates in their usual written forms, to the hour and without converting time zones."""
 
 import datetime as dt
 import functools
@@ -33,7 +33,7 @@ _QUARTER = re.compile(r"(?P<year>\d{4})\W*q(?P<n>[1-4])|q(?P<m>[1-4])\W*(?P<afte
 _WEEK = re.compile(r"(\d{4})-?w(\d\d)")
 
 
-class _Unordered(NamedTuple):
+class _AmbiguousDate(NamedTuple):
     """Three numbers such as 3/4/2024, of which either of the first two may be the month."""
 
     first: int
@@ -51,12 +51,12 @@ def parse_dates(cells: Sequence[str], name: str, order: str | None = None) -> Ar
         raise GistmapError(f"The date order is dmy or mdy, not {order!r}.")
     parts = {cell: _split_clock(cell) for cell in set(cells)}
     read = {day: _read_day(day) for day in {day for day, _ in parts.values()}}
-    unordered = {day: each for day, each in read.items() if isinstance(each, _Unordered)}
-    order = _settle_order(unordered, name, order)
+    unordered = {day: each for day, each in read.items() if isinstance(each, _AmbiguousDate)}
+    order = _infer_order(unordered, name, order)
     other = ORDERS[1 - ORDERS.index(order)]
     days = {
         day: np.datetime64(
-            each.read(order) or each.read(other) if isinstance(each, _Unordered) else each, "h"
+            each.read(order) or each.read(other) if isinstance(each, _AmbiguousDate) else each, "h"
         )
         for day, each in read.items()
     }
@@ -79,7 +79,7 @@ def _check_mostly_dates(cells: Sequence[str], dates: Array, name: str) -> None:
         )
 
 
-def _settle_order(dates: dict[str, _Unordered], name: str, asked: str | None) -> str:
+def _infer_order(dates: dict[str, _AmbiguousDate], name: str, asked: str | None) -> str:
     """The order that the user asked for, else the one that the column's own dates prove."""
     fit = {order: {day for day, each in dates.items() if each.read(order)} for order in ORDERS}
     only = {"dmy": fit["dmy"] - fit["mdy"], "mdy": fit["mdy"] - fit["dmy"]}
@@ -108,7 +108,7 @@ def _settle_order(dates: dict[str, _Unordered], name: str, asked: str | None) ->
     return proven[0] if proven else ORDERS[0]
 
 
-def _year_may_lead(dates: Collection[_Unordered]) -> bool:
+def _year_may_lead(dates: Collection[_AmbiguousDate]) -> bool:
     """Whether dates like 24-03-05 span fewer years when the first number is taken as the year."""
     if not dates or not all(_day(each.first, each.second, each.year) for each in dates):
         return False
@@ -127,7 +127,7 @@ def _split_clock(cell: str) -> tuple[str, int]:
     return f"{text[: clock.start()]} {text[clock.end() :]}".strip(), min(hour, 23)
 
 
-def _read_day(text: str) -> dt.datetime | _Unordered | None:
+def _read_day(text: str) -> dt.datetime | _AmbiguousDate | None:
     if found := _COMPACT.fullmatch(text):
         with suppress(ValueError):
             return dt.datetime(int(found[1]), int(found[2]), int(found[3] or 1), int(found[4] or 0))
@@ -173,14 +173,14 @@ def _with_month(month: int, numbers: list[str], text: str) -> dt.datetime | None
     return _day(int(year), month, int(day))
 
 
-def _from_numbers(numbers: list[str]) -> dt.datetime | _Unordered | None:
+def _from_numbers(numbers: list[str]) -> dt.datetime | _AmbiguousDate | None:
     values = [int(number) for number in numbers]
     if len(numbers) >= 2 and len(numbers[0]) == 4:
         return _day(values[0], values[1], values[2] if len(values) > 2 else 1)
     if len(numbers) == 2 and len(numbers[1]) == 4:
         return _day(values[1], values[0], 1)
     if len(numbers) >= 3 and len(numbers[2]) in (2, 4):
-        return _Unordered(*values[:3])
+        return _AmbiguousDate(*values[:3])
     return None
 
 

@@ -1,6 +1,6 @@
 """Changing several entries of a folder as one step, one command at a time.
 
-New entries are written aside, and one rename makes them binding. They are then moved into place,
+New entries are written aside, and one rename commits them. They are then moved into place,
 each file over its old self, so that none is ever missing or half written. If that is cut short,
 the next command to open the folder finishes it. The folder itself is never replaced, so other
 files in it are safe.
@@ -22,7 +22,7 @@ HIDDEN = ".gistmap"
 
 @contextmanager
 def locked(folder: Path, *, writing: bool = True) -> Iterator[None]:
-    """Hold the folder. Reading needs no lock where nobody can write."""
+    """Lock the folder. A reader goes on without the lock if the folder is read-only."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(folder / HIDDEN / "lock", is_singleton=True)
@@ -37,7 +37,7 @@ def locked(folder: Path, *, writing: bool = True) -> Iterator[None]:
         if writing or error.errno not in (errno.EACCES, errno.EROFS, errno.EPERM):
             raise _cannot_write(folder, error) from error
     try:
-        _finish(folder)
+        _apply_committed(folder)
         yield
     finally:
         lock.release()
@@ -45,7 +45,7 @@ def locked(folder: Path, *, writing: bool = True) -> Iterator[None]:
 
 @contextmanager
 def changing(folder: Path, remove: Collection[str] = ()) -> Iterator[Path]:
-    """Yield an empty folder, whose entries then replace those of `folder`; the caller holds it.
+    """Yield an empty folder, whose entries then replace those of `folder`; the caller has the lock.
 
     Entries named in `remove` go in the same step.
     """
@@ -63,15 +63,15 @@ def changing(folder: Path, remove: Collection[str] = ()) -> Iterator[Path]:
         for path in filter(Path.is_file, (folder / name for name in {*written, *remove})):
             path.replace(path)  # Windows refuses while it is open in Excel: learn that in time.
         draft.rename(folder / HIDDEN / "binding")
-        _finish(folder)
+        _apply_committed(folder)
     except OSError as error:
         raise _cannot_write(folder, error) from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-        _finish(folder)  # Again, if an interrupt cut it short.
+        _apply_committed(folder)  # Again, if an interrupt cut it short.
 
 
-def _finish(folder: Path) -> None:
+def _apply_committed(folder: Path) -> None:
     binding, done = folder / HIDDEN / "binding", folder / HIDDEN / "done"
     if not binding.exists():
         return

@@ -1,4 +1,4 @@
-"""What kind of file this is. Content counts for more than the name, which is often wrong."""
+"""Detecting a file's format. Its content counts for more than its name, which is often wrong."""
 
 import io
 import re
@@ -15,21 +15,28 @@ TABLES = {
 _DOCUMENTS = {
     **dict.fromkeys(["html", "htm", "xhtml"], "html"),
     **dict.fromkeys(["md", "markdown"], "markdown"),
-    **{name: name for name in ("pdf", "docx", "eml", "mbox")},
+    **dict.fromkeys(["docx", "docm", "dotx"], "docx"),
+    **dict.fromkeys(["pptx", "pptm", "ppsx"], "pptx"),
+    **dict.fromkeys(["odt", "odp"], "opendocument"),
+    **{name: name for name in ("pdf", "rtf", "eml", "msg", "mbox")},
 }
+_ZIPPED = ("docx", "pptx", "opendocument")
+MAILBOX_START = rb"From (?:\S*|.{0,300}\d:\d\d.{0,30}) *\r?\n(?:[!-9;-~]+:|>From )"
+"""A sender and a time, then a header. Thunderbird may write neither sender nor time, and list
+archives write the sender as "user at host"."""
 _SIGNATURES = {
     rb"%PDF-\d": "pdf",
     rb"PAR1\x15": "parquet",
-    rb"From (\S+ +(Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b.*)?\r?\n[\w-]+:": "mbox",
+    rb"\{\\rtf1": "rtf",
+    rb"(?:\xef\xbb\xbf)?\s*" + MAILBOX_START: "mbox",
+    rb"(?:\xef\xbb\xbf)?\s*window\.YTD\.": "text",
 }
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(!doctype html|html|)", re.IGNORECASE)
 _MAIL = re.compile(rb"([\w-]+:.*\n([ \t].*\n)*)*?mime-version:", re.IGNORECASE)
 _NOT_READ = {
-    **dict.fromkeys(
-        ["doc", "odt", "rtf", "pages", "ppt", "pptx", "epub"], "save it as PDF or docx"
-    ),
-    **dict.fromkeys(["msg", "pst"], "save it as eml or mbox"),
+    **dict.fromkeys(["doc", "pages", "ppt", "epub"], "save it as PDF, docx or pptx"),
+    **dict.fromkeys(["pst", "ost"], "save its mails as eml, msg or mbox"),
     **dict.fromkeys(["tar", "tgz", "7z", "rar", "zip"], "unpack it first"),
     **dict.fromkeys(["xml", "sgm", "sgml", "numbers"], "convert it to CSV or JSON"),
     **dict.fromkeys(["css", "js", "svg"], "it is part of a web page"),
@@ -50,9 +57,12 @@ def format_of(source: Source, file: io.BufferedReader) -> str:
     if suffix in _NOT_READ:
         raise Unreadable(f".{suffix} files are not read here; {_NOT_READ[suffix]}")
     if head.startswith((_ZIP, _OLD_OFFICE)):
-        if suffix == "docx" and head.startswith(_OLD_OFFICE):
-            raise Unreadable("encrypted, or in Word's old format")
-        return "docx" if suffix == "docx" else "sheet"
+        named = _DOCUMENTS.get(suffix)
+        if named in _ZIPPED and head.startswith(_OLD_OFFICE):
+            raise Unreadable("encrypted, or in an old Office format")
+        return named if named in (*_ZIPPED, "msg") else "sheet"
+    if suffix in ("msg", "rtf"):  # Without their signature: a mail or a note saved as text.
+        suffix = "eml" if suffix == "msg" else "txt"
     markup = _MARKUP.match(head)
     if markup and (markup[1] or suffix == "xls"):
         if suffix in TABLES:

@@ -27,23 +27,23 @@ def looks_like_json(block: bytes) -> bool:
 
 
 def read_json(blocks: Iterator[bytes], suffix: str, alone: bool) -> Iterator[Rows]:
-    """From `utf8_blocks`. A file that is not `alone` may well be one record."""
+    """Parse the blocks of `utf8_blocks`. A file that is not `alone` may be a single record."""
     first = next(blocks, b"")
     blocks = chain([first], blocks)
     try:
         if _is_lines(first, suffix):
             yield from map(_from_lines, blocks)
             return
-        values = list(_values(_whole(blocks)))
+        values = list(_values(_joined(blocks)))
         records = _records(values[0], alone) if len(values) == 1 else values
         for start in range(0, len(records), _BATCH_ROWS):
-            yield Rows(_table(records[start : start + _BATCH_ROWS]))
+            yield Rows(table_from_records(records[start : start + _BATCH_ROWS]))
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
 
 
 def _is_lines(block: bytes, suffix: str) -> bool:
-    """Going by the first lines, of which one may be broken."""
+    """Whether the file is JSON Lines, going by its first lines."""
     lines = [line for line in block.lstrip().split(b"\n", 3)[:3] if line.strip()]
     if not lines or lines[0].strip() in (b"[", b"{") or lines[0].startswith(b"["):
         return False
@@ -62,10 +62,10 @@ def _from_lines(block: bytes) -> Rows:
             except ValueError:
                 problems[len(records)] = f"not valid JSON: {line[:60]}"
                 records.append({})
-    return Rows(_table(records), problems)
+    return Rows(table_from_records(records), problems)
 
 
-def _whole(blocks: Iterator[bytes]) -> str:
+def _joined(blocks: Iterator[bytes]) -> str:
     content = bytearray()
     for block in blocks:
         content += block
@@ -81,7 +81,7 @@ def _values(text: str) -> Iterator[Any]:
             value, at = _DECODER.raw_decode(text, at)
         except json.JSONDecodeError as error:
             place = f"line {error.lineno}, column {error.colno}"
-            raise Unreadable(f"not valid JSON at {place} ({error.msg}); mend it there") from None
+            raise Unreadable(f"not valid JSON at {place} ({error.msg}); correct it there") from None
         yield value
 
 
@@ -92,7 +92,7 @@ def _records(value: Any, alone: bool) -> list[Any]:
     own_text = sum(
         len(v) for key, v in value.items() if type(v) is str and name_role(key) == "body"
     )
-    if own_text and (not alone or own_text > _weight(_longest_list(value))):
+    if own_text and (not alone or own_text > _estimated_size(_longest_list(value))):
         return [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [dict(zip(map(str, value["columns"]), row, strict=True)) for row in value["data"]]
@@ -113,7 +113,7 @@ def _are_names(value: dict[str, Any]) -> bool:
 
 
 def _is_column(part: Any, first: Any) -> bool:
-    """As pandas writes them: lists of one length, or objects keyed by row number."""
+    """Whether a value is a column as pandas writes it: a list, or an object keyed by row."""
     if isinstance(part, dict) and isinstance(first, dict):
         return list(part) == list(first) and all(map(str.isdecimal, part))
     return (
@@ -127,11 +127,11 @@ def _is_column(part: Any, first: Any) -> bool:
 def _longest_list(value: Any) -> list[Any]:
     """The records in a wrapper such as {"data": {"items": [...]}}."""
     if isinstance(value, dict):
-        return max(map(_longest_list, value.values()), key=_weight, default=[])
+        return max(map(_longest_list, value.values()), key=_estimated_size, default=[])
     return value if isinstance(value, list) else []
 
 
-def _weight(items: list[Any]) -> int:
+def _estimated_size(items: list[Any]) -> int:
     return len(items) * len(json.dumps(items[:20])) // max(len(items[:20]), 1)
 
 
@@ -141,7 +141,8 @@ def _as_record(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {} if value is None else {"text": value}
 
 
-def _table(records: list[Any]) -> pa.Table:
+def table_from_records(records: list[Any]) -> pa.Table:
+    """A row for each record, under the union of their fields."""
     columns = list(_columns([_as_record(record) for record in records], "", 1))
     columns = columns or [("text", [None] * len(records))]
     names = strings(unique_names(name for name, _ in columns)).to_pylist()

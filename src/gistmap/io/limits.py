@@ -1,4 +1,4 @@
-"""Why a file is refused. Each limit lies far above real data, and stops a runaway file early."""
+"""Limits on the size of inputs, far above real data, and the reasons given for a bad file."""
 
 import os
 import zipfile
@@ -8,9 +8,9 @@ from gistmap.errors import GistmapError
 
 MB = 2**20
 DOCUMENT_BYTES = 64 * MB
-"""One text: a row, a line, a mail, or a text or HTML file."""
+"""The limit for one text: a row, a line, a mail, or a text or HTML file."""
 FILE_BYTES = 1024 * MB
-"""A file that is parsed in one piece: PDF, Word, a spreadsheet, or JSON that is not JSON Lines."""
+"""The limit for a file that is parsed whole: PDF, Office, records, or JSON but not JSON Lines."""
 ARCHIVE_BYTES = 32 * 1024 * MB
 UNPACK_RATIO = 200
 """Text shrinks about 4 times, and the most repetitive exports 50 times."""
@@ -18,7 +18,7 @@ JSON_DEPTH = 100
 JSON_FIELDS = 5_000
 SHEET_CELLS = 200_000_000
 FILE_SECONDS, WORKER_BYTES = 300, 4096 * MB
-"""To get the text out of one PDF or Word file."""
+"""The limits for extracting the text of one PDF or Office file."""
 
 
 class Unreadable(GistmapError):
@@ -42,7 +42,7 @@ def check_unpacked(unpacked: int, packed: int) -> None:
 
 
 def check_zip(archive: zipfile.ZipFile, limit: int) -> None:
-    """Go by the stated sizes, as `zipfile` reads no further than those."""
+    """Check the sizes that the archive states, as `zipfile` reads no further than those."""
     entries = archive.infolist()
     unpacked = sum(entry.file_size for entry in entries)
     packed = min(archive.start_dir, sum(entry.compress_size for entry in entries))
@@ -68,7 +68,7 @@ def reason(error: Exception) -> str:
         return str(error)
     if isinstance(error, UnicodeDecodeError):
         near = error.object[max(error.start - 30, 0) : error.end].decode(error.encoding, "replace")
-        return f"cut short, or in mixed encodings, at {near!r}; mend it, and save it as UTF-8"
+        return f"cut short, or in mixed encodings, at {near!r}; correct it, and save it as UTF-8"
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
     detail = " ".join(str(error).split())[:120] or type(error).__name__

@@ -1,25 +1,38 @@
-"""The text of a mail, and the mails in a mailbox."""
+"""The text of a mail (eml or Outlook's msg), and the mails in a mailbox."""
 
 import email.policy
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from email.message import EmailMessage
+from contextlib import suppress
+from email.message import Message
+from email.utils import parsedate_to_datetime
+from functools import partial
+from itertools import chain, pairwise
 from typing import IO, Any
 
 from gistmap.io.decoding import decode
-from gistmap.io.extract import html_text
+from gistmap.io.formats import MAILBOX_START
 from gistmap.io.limits import DOCUMENT_BYTES, MB, Unreadable, check_size
+from gistmap.io.markup import html_text
 
-# Thunderbird may write neither sender nor date.
-_MESSAGE_START = re.compile(rb"From (\r?$|\S+ +\w{3},? .*\d:\d\d)")
+_MESSAGE_START = re.compile(MAILBOX_START)
+_SCRUBBED_ATTACHMENTS = "-------------- next part --------------"
+"""Mailman's archives put this line and a note where an attachment was."""
+_WINDOWS_LABELS = {"iso-8859-1": "cp1252", "iso-8859-9": "cp1254"}
+"""Mail programs use the bytes that these charsets leave free for curly quotes and dashes."""
+
+Mail = tuple[str, dict[str, str]]
+"""Subject and body, without attachments; and the columns `date` and `from`."""
 
 
 def mailbox_messages(file: IO[bytes]) -> Iterator[bytes]:
-    """`mailbox.mbox` needs a path on disk, and cuts at any line that starts with "From "."""
+    """Unlike `mailbox.mbox`, this streams, and keeps a body line that starts with "From "."""
     message = bytearray()
-    while line := file.readline(MB):
-        if _MESSAGE_START.match(line):
+    for line, following in pairwise(chain(iter(partial(file.readline, MB), b""), [b""])):
+        if line.startswith((b"From ", BOM_UTF8)) and _MESSAGE_START.match(
+            line.removeprefix(BOM_UTF8) + following
+        ):
             if message.strip():
                 yield bytes(message)
             message.clear()
@@ -29,29 +42,49 @@ def mailbox_messages(file: IO[bytes]) -> Iterator[bytes]:
         yield bytes(message)
 
 
-def mail_text(content: bytes) -> tuple[str, dict[str, str]]:
-    """Subject and body, without attachments; and the date and sender."""
+def read_eml(content: bytes) -> Mail:
     check_size(len(content), DOCUMENT_BYTES, "the message")
-    message = email.message_from_bytes(content.removeprefix(BOM_UTF8), policy=email.policy.default)
+    # The default policy would parse a header again at each use, which takes most of the time.
+    message = email.message_from_bytes(content.removeprefix(BOM_UTF8), policy=email.policy.compat32)
     if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
         raise Unreadable("encrypted mail")
-    sent = getattr(message["date"], "datetime", None)
-    details = {"date": sent.isoformat() if sent else "", "from": _header(message, "from")}
-    return "\n\n".join(filter(None, [_header(message, "subject"), _body(message)])), details
+    sent = None
+    with suppress(ValueError, OverflowError):
+        sent = parsedate_to_datetime(str(message["date"]))
+    return _mail(_header(message, "subject"), _body(message), sent, _header(message, "from"))
 
 
-def _header(message: EmailMessage, name: str) -> str:
+def read_msg(content: bytes) -> Mail:
+    from oxmsg.message import Message as OutlookMessage
+
+    message = OutlookMessage.load(content)
+    body = (message.body or "").strip() or html_text(message.html_body or "")
+    if not body and message.properties.binary_prop_value(0x1009):  # PidTagRtfCompressed
+        raise Unreadable("its body is only in rich text; save the mail as eml")
+    return _mail(message.subject, body, message.sent_date, _parsed("from", message.sender or ""))
+
+
+def _mail(subject: str, body: str, sent: Any, sender: str) -> Mail:
+    details = {"date": sent.isoformat() if sent else "", "from": sender}
+    return "\n\n".join(filter(None, [subject, body])), details
+
+
+def _header(message: Message, name: str) -> str:
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    text = decode(raw.encode(errors="surrogateescape"))
-    try:
-        return str(email.policy.default.header_fetch_parse(name, text))
-    except Exception:  # The parser of addresses fails in many ways on malformed ones.
-        return str(email.policy.default.header_fetch_parse("subject", text))
+    return _parsed(name, decode(raw.encode(errors="surrogateescape")))
+
+
+def _parsed(name: str, value: str) -> str:
+    """A header's value, unfolded and with its encoded words decoded."""
+    if "@" in value:  # The address parser mangles "user at host", and fails on malformed input.
+        with suppress(Exception):
+            return str(email.policy.default.header_fetch_parse(name, value))
+    return str(email.policy.default.header_fetch_parse("subject", value))
 
 
 def _body(part: Any) -> str:
     """What a mail program shows: the text around pictures, and one of several alternatives."""
-    if part.is_attachment():
+    if part.get_content_disposition() == "attachment":
         return ""
     if part.is_multipart():
         inner = iter(part.get_payload())
@@ -60,7 +93,36 @@ def _body(part: Any) -> str:
             return first
         rest = (_body(each) for each in inner if not each.get_filename())
         return "\n\n".join(filter(None, [first, *rest]))
-    if part.get_content_type() not in ("text/plain", "text/html"):
+    if part.get_content_type() == "text/html":
+        return html_text(_content(part))
+    if part.get_content_type() != "text/plain":
         return ""
-    text = decode(part.get_payload(decode=True))  # Mail often misstates its character set.
-    return html_text(text) if part.get_content_subtype() == "html" else text.strip()
+    text = _content(part).replace("\r\n", "\n").partition(_SCRUBBED_ATTACHMENTS)[0]
+    if str(part.get_param("format")).lower() == "flowed":
+        text = _unflowed(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
+    return text.strip()
+
+
+def _content(part: Any) -> str:
+    """A text part in its declared charset. Without one that fits, it is read like a text file."""
+    payload: bytes = part.get_payload(decode=True)
+    charset = part.get_content_charset("")
+    try:
+        return payload.decode(_WINDOWS_LABELS.get(charset, charset))
+    except (LookupError, ValueError):
+        return decode(payload)
+
+
+def _unflowed(text: str, delete_space: bool) -> str:
+    """Join the lines that `format=flowed` wrapped (RFC 3676): those that end in a space."""
+    pieces = []
+    open_depth = None  # The quote depth of the paragraph that the previous line left open.
+    for line in text.split("\n"):
+        content = line.lstrip(">")
+        depth, content = len(line) - len(content), content.removeprefix(" ")
+        is_signature = content == "-- "
+        if depth != open_depth or is_signature or not content:
+            pieces.append("\n" + ">" * depth + " " * bool(depth))
+        open_depth = depth if content.endswith(" ") and not is_signature else None
+        pieces.append(content[:-1] if delete_space and open_depth is not None else content)
+    return "".join(pieces)

@@ -1,4 +1,4 @@
-"""The text of a PDF, marked as in `extract`. Worker processes import this module too."""
+"""The text of a PDF, with a form feed between pages. Worker processes import this module."""
 
 import re
 from collections import Counter
@@ -15,24 +15,24 @@ _JOINED_WORD = re.compile("[\x02\ufffe]")
 """Where PDFium has joined a word that was broken over two lines."""
 _SENTENCE_END = tuple('.!?:。！？"”')
 _MOST_MARGIN_LINES = 3
-_MARGIN, _RIM = 0.15, 0.07
+_MARGIN, _EDGE = 0.15, 0.07
 """Shares of a page's height: where headers and footers can stand, and where only they do."""
 _SMALL, _LARGE = 0.95, 1.2
-"""Heights of type, against the page's usual one."""
+"""Font sizes, relative to the page's usual one."""
 
 
 class _MarginLine(NamedTuple):
     number: int
     wording: str
-    """Without its digits, which change from page to page."""
+    """The line without its digits, which change from page to page."""
     is_small_print: bool
-    """Smaller than the page's text, and on its rim."""
+    """Smaller than the page's text, and at its very edge."""
     is_title: bool
     """At the top, and larger than the page's text. Slides often share one."""
 
 
 def pdf_text(content: bytes, paragraphs: bool) -> str:
-    """Finding paragraphs takes longer, so it is done only on request."""
+    """The text without headers and footers. `paragraphs` adds blank lines, which is slower."""
     import pypdfium2
 
     try:
@@ -68,7 +68,7 @@ def _extent(line: re.Match[str], layer: Any) -> tuple[float, float]:
 
 
 def _is_sideways(line: re.Match[str], layer: Any) -> bool:
-    """As on a page that is turned for display, whose left margin would pass for its foot."""
+    """Whether a line is rotated. On a rotated page the left margin would pass for the foot."""
     from pypdfium2.raw import FPDFText_GetCharAngle as angle_of
 
     return abs(sin(angle_of(layer, _first_character(line, layer)))) > 0.7
@@ -110,7 +110,7 @@ def _margin_lines(
             depth = min(head - bottom, top - foot)
             if depth > _MARGIN * (head - foot) or _is_sideways(lines[number], layer):
                 break
-            is_small = depth < _RIM * (head - foot) and top - bottom < _SMALL * usual
+            is_small = depth < _EDGE * (head - foot) and top - bottom < _SMALL * usual
             inwards = -1 if bottom > (head + foot) / 2 else 1
             is_title = inwards < 0 and top - bottom > _LARGE * usual
             wording = re.sub(r"[\d\s]+", "", lines[number][1])

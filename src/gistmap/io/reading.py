@@ -1,6 +1,7 @@
-"""Whatever inputs the user names, to documents."""
+"""`read` and `read_chunks`: files, folders and DataFrames to documents."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -18,6 +19,11 @@ from gistmap.io.tables import listing, name_key
 from gistmap.io.tabular import TableReader
 from gistmap.progress import log
 
+_TWEETS = re.compile(r"tweets?(-part\d+)?\.js")
+_CHAT = re.compile(r"(_chat|.*WhatsApp.*)\.txt")
+_CHAT_ATTACHMENT = re.compile(r"[A-Z]{3}-\d{8}-WA\d+\.\w+|0\d{7}-.+\.\w+")
+"""As WhatsApp names them on Android and on iOS."""
+
 
 def read(
     *inputs: Any,
@@ -27,13 +33,13 @@ def read(
     split: str | None = None,
     prefer_text: Sequence[str] = (),
 ) -> Documents:
-    """Read tables and documents: files, folders, patterns, zip files, `-`, or DataFrames.
+    """Read tables, records and documents: files, folders, patterns, zip files, `-`, DataFrames.
 
     Args:
         text: The column or columns with the text. Found if not given.
         id: The column that names each row.
         sheet: A spreadsheet's sheet, by name or by number from 1.
-        split: "paragraph" or "page", to get the parts of each document.
+        split: "paragraph" or "page", to get a row for each of those.
         prefer_text: Columns to take without detection, if the table has them.
     """
     whole = Documents.concat(_pieces(inputs, text, id, sheet, split, prefer_text))
@@ -104,51 +110,82 @@ def _read_each(inputs: list[Any], tables: TableReader, split: str | None) -> Ite
     by_line = len(inputs) == 1 and not split
     jobs = [job for each in inputs for job in _jobs(each, by_line)]
     table_count = sum(not isinstance(job, Source) for job in jobs)
-    if jobs and not table_count:
-        _check_no_columns(tables.choice)
     for are_files, run in groupby(jobs, lambda job: isinstance(job, Source)):
         if are_files:
             from gistmap.io.files import read_files
 
-            yield from read_files(list(run), split)
+            pieces = read_files(list(run), tables.choice, split, label=len(jobs) > 1)
+            for number, piece in enumerate(pieces):
+                if not (number or table_count or piece.text_columns):
+                    _check_no_columns(tables.choice)
+                yield piece
             continue
         for job in run:
             if isinstance(job, Input):
-                yield from tables.documents(job, label=table_count > 1)
+                yield from tables.documents(job, label=len(jobs) > 1)
             else:
                 yield from_table(job, tables.choice)
 
 
 def _jobs(given: Any, by_line: bool) -> list[Any]:
-    """A `Source` for each document file, and an `Input` or DataFrame for each table."""
+    """An `Input` or DataFrame for each table, and a `Source` for each other file."""
     if not isinstance(given, Input):
         return [given]
     sources = given.sources
     if len(sources) == 1 and not given.is_folder:
         return [replace(given, name=sources[0].name)] if _is_table(sources[0], by_line) else sources
+    sources = _without_attachments(given)
     tables = [source for source in sources if source.suffix in TABLES]
     others = [source for source in sources if source.suffix not in TABLES]
+    if not tables:
+        return sources
+    records = [source for source in others if _holds_records(source)]
+    paths = {source.path for source in records}
+    others = [source for source in others if source.path not in paths]
     # Documents often come with an index, or with a JSON file each; tables with a note or two.
-    if not tables or sum(map(is_named_as_document, others)) >= max(len(tables), 2):
+    if sum(map(is_named_as_document, others)) >= max(len(tables) + len(records), 2):
         return sources
     if others:
         names = listing([source.name for source in others], 5)
         log.warning("Reading the tables in %s, and not its other files: %s", given.name, names)
-    # JSON and Parquet come in many small parts; other tables each have columns of their own.
+    # JSON and Parquet come in many small files; other tables each have columns of their own.
     if {TABLES[source.suffix] for source in tables} in ({"json"}, {"parquet"}):
-        return [replace(given, sources=tables)]
-    return [Input(source.name, [source]) for source in tables]
+        return [replace(given, sources=tables), *records]
+    return [*(Input(source.name, [source]) for source in tables), *records]
+
+
+def _without_attachments(given: Input) -> list[Source]:
+    """Of a Twitter archive only its posts, and a WhatsApp export without its pictures."""
+    kept = [source for source in given.sources if _TWEETS.fullmatch(source.name)]
+    if not any(map(_holds_records, kept)):
+        kept = [source for source in given.sources if not _CHAT_ATTACHMENT.fullmatch(source.name)]
+        if not any(_CHAT.fullmatch(source.name) for source in kept):
+            return given.sources
+    if skipped := len(given.sources) - len(kept):
+        log.info("Skipping %s attachments and other files in %s", f"{skipped:,}", given.name)
+    return kept
+
+
+def _holds_records(source: Source) -> bool:
+    from gistmap.io.records.recognition import holds_records  # A plain table need not load it.
+
+    return holds_records(source)
 
 
 def _is_table(source: Source, by_line: bool) -> bool:
+    """With `by_line`, a text file that holds no records is a table with a row for each line."""
     try:
         with source.open() as file:
             format = format_of(source, file)
+            if format == "text" and by_line:
+                from gistmap.io.records.recognition import is_plain_lines
+
+                return is_plain_lines(file, source.path)
     except Exception as error:
         if by_line or source.suffix in TABLES:
             raise GistmapError(f"Cannot read {source.path}: {reason(error)}.") from error
         return False  # It is listed as an unreadable document.
-    return format in TABLES.values() or (format == "text" and by_line)
+    return format in TABLES.values()
 
 
 def _check_no_columns(choice: Choice) -> None:

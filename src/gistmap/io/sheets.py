@@ -62,14 +62,14 @@ def _candidates(book: CalamineWorkbook, sheet: str | None, source: str) -> list[
 
 
 def _value(cell: Any) -> Any:
-    """A spreadsheet keeps whole numbers as floats, and shows them without a fraction."""
+    """A cell's value, with whole floats as integers and None for a blank."""
     if type(cell) is float and cell.is_integer() and abs(cell) < 2**63:
         return int(cell)
     return None if cell == "" else cell
 
 
 def _check_extent(archive: zipfile.ZipFile) -> None:
-    """A sheet is loaded as a full grid, so one far-off cell could take all the memory."""
+    """Refuse a sheet with a far-off cell: it is loaded as a full grid, and would fill memory."""
     check_zip(archive, 4 * limits.FILE_BYTES)
     for name in archive.namelist():
         if not name.startswith("xl/worksheets/"):

@@ -1,4 +1,4 @@
-"""From the inputs that a user names to the files in them, unpacked."""
+"""Resolving an input (a path, pattern, zip file, URL or `-`) to the files in it."""
 
 import glob
 import importlib
@@ -23,14 +23,16 @@ from gistmap.io.limits import Unreadable
 
 STANDARD_INPUT = "standard input"
 
-_PACKERS = {
+_COMPRESSIONS = {
     rb"\x1f\x8b\x08": "gzip",
     rb"BZh[1-9]1AY&SY": "bz2",
     rb"\xfd7zXZ\x00": "lzma",
     rb"\x28\xb5\x2f\xfd": "zstd",
 }
-_PACKED_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$")
-_CLUTTER = re.compile(r"\.[^.]|~\$|__MACOSX$|(?i:thumbs\.db|desktop\.ini)$|_SUCCESS$|_\w*metadata$")
+_COMPRESSED_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$")
+_IGNORED_NAME = re.compile(
+    r"\.[^.]|~\$|__MACOSX$|(?i:thumbs\.db|desktop\.ini)$|_SUCCESS$|_\w*metadata$"
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Source:
     @property
     def suffix(self) -> str:
         """In lower case, without the dot or a compression suffix."""
-        return PurePosixPath(_PACKED_SUFFIX.sub("", self.name.lower())).suffix[1:]
+        return PurePosixPath(_COMPRESSED_SUFFIX.sub("", self.name.lower())).suffix[1:]
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
@@ -54,23 +56,25 @@ class Source:
         with self.open_raw() as raw:
             head = raw.read(10)
             raw.seek(0)
-            packer = next((name for magic, name in _PACKERS.items() if re.match(magic, head)), None)
-            stream: Any = _Unpacked(raw, packer) if packer else raw
+            compression = next(
+                (name for magic, name in _COMPRESSIONS.items() if re.match(magic, head)), None
+            )
+            stream: Any = _Decompressed(raw, compression) if compression else raw
             with io.BufferedReader(stream) as file:
                 yield file
 
 
-class _Unpacked(io.RawIOBase):
+class _Decompressed(io.RawIOBase):
     """A decompressed stream that refuses to grow past the limit."""
 
-    def __init__(self, packed: IO[bytes], packer: str) -> None:
+    def __init__(self, packed: IO[bytes], compression: str) -> None:
         self._packed, self._size = packed, 0
-        if packer == "zstd":
+        if compression == "zstd":
             import pyarrow
 
-            self._stream = pyarrow.CompressedInputStream(packed, packer)
+            self._stream = pyarrow.CompressedInputStream(packed, compression)
         else:
-            self._stream = importlib.import_module(packer).open(packed)
+            self._stream = importlib.import_module(compression).open(packed)
 
     def readable(self) -> bool:
         return True
@@ -114,7 +118,7 @@ def resolve(given: str | os.PathLike[str], cleanup: ExitStack) -> Input:
     wanted = [
         match
         for match in matches
-        if not _CLUTTER.match(match.name) and not any(map(_is_output, [match, *match.parents]))
+        if not _IGNORED_NAME.match(match.name) and not any(map(_is_output, [match, *match.parents]))
     ]
     seen: set[Path] = set()
     found = {source.path: source for match in wanted for source in _walk(match, seen, cleanup)}
@@ -143,7 +147,7 @@ def _at_url(url: str) -> Input:
     sources = [
         Source(system.unstrip_protocol(name), partial(system.open, name))
         for name, facts in sorted(found.items(), key=lambda pair: pair[0].split("/"))
-        if facts["type"] == "file" and not any(map(_CLUTTER.match, name[start:].split("/")))
+        if facts["type"] == "file" and not any(map(_IGNORED_NAME.match, name[start:].split("/")))
     ]
     if not sources:
         raise GistmapError(f"There are no files at {url}. Check the address and your access.")
@@ -169,7 +173,7 @@ def _is_output(folder: Path) -> bool:
 
 
 def _failed(path: str, error: Exception) -> Source:
-    """A source that reports its fault in turn, like any other unreadable file."""
+    """A source that raises `error` when opened, so that it is listed like any unreadable file."""
 
     def fail() -> IO[bytes]:
         raise error
@@ -194,7 +198,7 @@ def _walk(path: Path, seen: set[Path], cleanup: ExitStack) -> Iterator[Source]:
         yield _failed(shown, error)
         return
     for child in children:
-        if not _CLUTTER.match(child.name) and not _is_output(child):
+        if not _IGNORED_NAME.match(child.name) and not _is_output(child):
             yield from _walk(child, seen, cleanup)
 
 
@@ -208,7 +212,7 @@ def _members(path: Path, shown: str, cleanup: ExitStack) -> list[Source]:
         for entry in sorted(archive.infolist(), key=lambda entry: entry.filename.split("/"))
         if not entry.is_dir()
         and not entry.filename.startswith(outputs)
-        and not any(map(_CLUTTER.match, entry.filename.split("/")))
+        and not any(map(_IGNORED_NAME.match, entry.filename.split("/")))
     ]
 
 

@@ -16,8 +16,8 @@ _LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_END = re.compile(r"[.!?。！？][\"”')]?$")
 
 
-def parts(text: str, unit: str) -> list[tuple[str, str]]:
-    """The place and text of each part. A blank text is one blank part, so that it stays listed."""
+def split_text(text: str, unit: str) -> list[tuple[str, str]]:
+    """The place and text of each page or paragraph. A blank text gives one blank entry."""
     pages = text.replace("\r\n", "\n").split("\f")
     found = []
     for number, page in enumerate(pages, 1):
@@ -40,7 +40,7 @@ def _runs_on(start: str, rest: str) -> bool:
 
 
 def _paragraphs(page: str) -> Iterator[str]:
-    """A heading stays with the paragraph under it."""
+    """The paragraphs of a page. A heading stays with the paragraph under it."""
     blocks = [block.strip() for block in _BLANK_LINE.split(page)]
     blocks = [block for block in blocks if _LETTER.search(block)]  # Not page numbers or rules.
     if len(blocks) == 1:
@@ -51,19 +51,21 @@ def _paragraphs(page: str) -> Iterator[str]:
     heading = ""
     for block, following in zip(blocks, [*blocks[1:], ""], strict=False):
         is_short = len(block) < min(_HEADING_LENGTH, len(following) / 2)
-        if (is_short and not _SENTENCE_END.search(block)) or (following and _is_marked(block)):
+        if (is_short and not _SENTENCE_END.search(block)) or (
+            following and _is_markdown_heading(block)
+        ):
             heading += f"{block}\n"
         else:
             yield heading + block
             heading = ""
 
 
-def _is_marked(block: str) -> bool:
+def _is_markdown_heading(block: str) -> bool:
     return re.fullmatch(r"#{1,6} .*", block) is not None
 
 
 def with_closing_attached(mail: str) -> str:
-    """A sign-off and signature go with the last paragraph: alone, they would form a topic."""
+    """Join a mail's sign-off and signature to its last paragraph: alone they form a topic."""
     body, *signature = re.split(r"\n(?=-- ?\n)", mail, maxsplit=1)
     blocks = _BLANK_LINE.split(body.rstrip())
     end = len(blocks) - 1
@@ -74,11 +76,11 @@ def with_closing_attached(mail: str) -> str:
 
 
 def split_rows(whole: Documents, unit: str) -> Documents:
-    """Each row of a table once for each part of its text, with the part and its place."""
+    """Repeat each row for each page or paragraph of its text, with columns `place`, `part`."""
     found = [
         (row, f"{whole.ids[row]}#{place}".removesuffix("#"), part)
         for row, text in enumerate(whole.texts)
-        for place, part in parts(text, unit)
+        for place, part in split_text(text, unit)
     ]
     rows, places, texts = map(list, zip(*found, strict=True))
     table = with_columns(take(whole.table, rows), {PLACE: places, "part": texts})

@@ -42,21 +42,25 @@ class TableReader:
     chosen: tuple[str, ...] = ()
 
     def documents(self, table: Input, label: bool) -> Iterator[Documents]:
-        """The input's files are parts of one table. With `label`, each row names its file."""
+        """Read the input's files as one table. With `label`, each row names its file."""
         pieces = (
             (source, rows)
             for source in table.sources
             for rows in self._rows(source, alone=len(table.sources) == 1)
             if len(rows.table)
         )
-        first = self._decide(pieces, table.name)
+        first = self._choose_columns(pieces, table.name)
         if not first:
             return
         id_column = self.choice.id_column(stack([rows.table for _, rows in first]), table.name)
         fields = (set(rows.table.column_names) for _, rows in first)
         usual = set().union(*(names for names in fields if names & set(self.chosen)))
         for source, rows in chain(first, pieces):
-            if len(table.sources) > 1 and source.suffix == "json" and self._is_aside(rows, usual):
+            if (
+                len(table.sources) > 1
+                and source.suffix == "json"
+                and self._is_unrelated(rows, usual)
+            ):
                 log.warning("Skipping %s, whose records are of another kind", source.path)
                 continue
             texts = joined_texts(rows.table, self.chosen)
@@ -65,8 +69,8 @@ class TableReader:
             )
             yield Documents(columns, texts, rows.problems, self.chosen, id_column)
 
-    def _decide(self, pieces: Iterator[_Piece], name: str) -> list[_Piece]:
-        """Choose the text from as few of the first pieces as will do, and return those."""
+    def _choose_columns(self, pieces: Iterator[_Piece], name: str) -> list[_Piece]:
+        """Choose the text columns from the first pieces, and return the pieces that were read."""
         choice = replace(self.choice, prefer_text=self.chosen or self.choice.prefer_text)
         seen: list[_Piece] = []
         count = 0
@@ -84,8 +88,8 @@ class TableReader:
                 return seen
         raise no_text_error(sample, name)
 
-    def _is_aside(self, rows: Rows, usual: set[str]) -> bool:
-        """Such as the list of users beside a chat's messages: no text, and few fields in common."""
+    def _is_unrelated(self, rows: Rows, usual: set[str]) -> bool:
+        """Whether rows lack the text and most `usual` fields, as a chat's list of users does."""
         names = set(rows.table.column_names)
         return names.isdisjoint(self.chosen) and len(names & usual) < len(names) / 2
 
@@ -129,7 +133,7 @@ def _parquet(file: io.BufferedReader, path: str) -> Iterator[pa.Table]:
 
 
 def parquet_rows(batch: pa.RecordBatch, path: str) -> pa.Table:
-    """Folders such as `year=2024/` on the path become columns, as their writer meant."""
+    """The batch as a flat table, with a column for each Hive partition such as `year=2024/`."""
     table = flattened(pa.Table.from_batches([batch]))
     for key, value in _PARTITION.findall(path):
         if not match_name(table.column_names, key):
