@@ -36,7 +36,7 @@ class Piece:
     rows: range = range(0)
 
     def divided(self) -> list["Piece"]:
-        """The whole file, in pieces of a size that is quick to do again."""
+        """Split the whole file into pieces that are small enough to retry."""
         with self._open() as file:
             count = file.metadata.num_rows
         size = -(-count // -(-count // _PIECE_ROWS)) if count else 1
@@ -90,7 +90,7 @@ def parquet_files(inputs: Sequence[str]) -> list[Piece]:
 
 
 def absolute(place: str) -> str:
-    """The same place to a process with another working folder."""
+    """An absolute path or URL, which works in a process with another working folder."""
     return place if is_url(place) else str(Path(place).resolve())
 
 
@@ -103,7 +103,7 @@ def parquet_bytes(table: pa.Table) -> bytes:
 
 
 def write_part(folder: str, number: int, content: bytes) -> None:
-    """Names sort in the order of the input. A second attempt replaces the first."""
+    """Write one output file. Names sort in input order, and a retry replaces the first try."""
     import fsspec
 
     with _writing(folder):
@@ -113,7 +113,7 @@ def write_part(folder: str, number: int, content: bytes) -> None:
 
 @contextmanager
 def new_folder(place: str) -> Iterator[str]:
-    """Yield where to write the parts. On disk they appear together; at a URL, `_SUCCESS` ends them.
+    """Yield where to write the files. On disk they appear together; at a URL, `_SUCCESS` ends them.
 
     A folder that holds anything is never written to.
     """
