@@ -13,7 +13,7 @@ import pytest
 from gistmap import GistMap
 from gistmap.errors import GistmapError
 from gistmap.fit.prepare import Resources
-from gistmap.io import parts
+from gistmap.io import chunks
 from gistmap.model.settings import Settings
 from gistmap.parallel import HERE, Workers
 from gistmap.run.folder import write_run
@@ -114,8 +114,8 @@ def test_assign_holds_no_more_for_a_longer_input(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("sample", [300, 25_000])
 def test_pieces_that_cut_across_row_groups_give_the_local_result(tmp_path, monkeypatch, sample):
-    monkeypatch.setattr(parts, "_PIECE_ROWS", 450)
-    monkeypatch.setattr(parts, "_BATCH_ROWS", 200)
+    monkeypatch.setattr(chunks, "_PIECE_ROWS", 450)
+    monkeypatch.setattr(chunks, "_BATCH_ROWS", 200)
     source = write_parts(tmp_path / "parts", [*TEXTS[:3000], *TEXTS[:40] * 20, ""])
     pq.write_table(pa.table({"text": pa.array([], pa.string())}), f"{source}/empty.parquet")
     settings = Settings().changed(n_topics=3, encoder="none", language="en", sample=sample)

@@ -12,9 +12,9 @@ from gistmap.arrays import Array, text_keys
 from gistmap.errors import GistmapError
 from gistmap.fit.fit import fit
 from gistmap.fit.prepare import Resources
+from gistmap.io.chunks import Piece, absolute, parquet_bytes, parquet_files, write_part
 from gistmap.io.columns import tells_rows_apart
 from gistmap.io.documents import Documents
-from gistmap.io.parts import Piece, absolute, parquet_bytes, parquet_files, write_part
 from gistmap.io.reading import read_chunks
 from gistmap.io.sources import is_url
 from gistmap.model.counts import Counts

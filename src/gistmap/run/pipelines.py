@@ -12,8 +12,8 @@ from typing import Any
 from gistmap.errors import GistmapError
 from gistmap.features.unique import CHUNK
 from gistmap.fit.prepare import Resources
+from gistmap.io.chunks import new_folder
 from gistmap.io.folder import HIDDEN
-from gistmap.io.parts import new_folder
 from gistmap.io.reading import read, read_chunks
 from gistmap.io.sources import is_url
 from gistmap.io.writing import check_writable, write_chunks
