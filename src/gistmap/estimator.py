@@ -227,7 +227,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         return self.result_.labelling.document_table()
 
     def topic_table(self) -> Any:
-        return topic_table(self.topics_)
+        return topic_table(self.topics_, bool(self.model_.settings.clustering.mentions))
 
     def trend_tables(self) -> dict[str, Any]:
         """The topics over time, if fitted with `date`."""

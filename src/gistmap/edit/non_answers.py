@@ -43,7 +43,9 @@ def with_topic_for_non_answers(result: Result, raw: UniqueTexts) -> Result:
         name += " (n/a)"
     examples = tuple(text for text, _ in said.most_common(EXAMPLES))
     (topic,) = result.tree.new_ids(1, topics=True)
-    node = Node(id=topic, name=name, is_topic=True, leaves=(NO_ANSWER,), examples=examples)
+    node = Node(
+        id=topic, name=name, is_topic=True, is_general=True, leaves=(NO_ANSWER,), examples=examples
+    )
     return replace(result, tree=result.tree.changed([node]))
 
 

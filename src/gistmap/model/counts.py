@@ -12,9 +12,11 @@ class Counts:
     sizes: Counter[int] = field(default_factory=Counter)
     """By node."""
     statuses: Counter[str] = field(default_factory=Counter)
+    positive: Counter[int] = field(default_factory=Counter)
+    negative: Counter[int] = field(default_factory=Counter)
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(self.sizes + other.sizes, self.statuses + other.statuses)
+        return Counts(**{name: own + getattr(other, name) for name, own in vars(self).items()})
 
     @property
     def answers(self) -> int:
@@ -33,6 +35,8 @@ class Counts:
             **{it.name: own[it.name] for it in fields(Topic) if it.name in own},
             size=size,
             share=size / max(self.answers, 1),
+            positive=self.positive[node],
+            negative=self.negative[node],
             parent=parent.id,
             parent_name=parent.name,
             subtopics=self._largest_first(tree, beneath),

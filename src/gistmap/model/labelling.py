@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +11,11 @@ import numpy as np
 from gistmap.arrays import Array, Sparse
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
-from gistmap.io.tables import with_columns
+from gistmap.io.tables import unique_names, with_columns
 from gistmap.model.counts import Counts
+from gistmap.model.mentions import CODING, TONES, find_mentions, ranked_topics
 from gistmap.model.parts import Parts
-from gistmap.model.predictions import take_predictions
+from gistmap.model.predictions import blank_predictions, take_predictions
 from gistmap.model.topic import EXAMPLES, Topic
 from gistmap.model.tree import Tree
 
@@ -29,17 +30,41 @@ class Labelling:
     """For the texts that the parts refer to."""
     tree: Tree
 
+    has_mentions: bool = False
+    """Whether a document may have several parts and topics, each mention with a tone."""
+    codings: Array = field(default_factory=lambda: np.zeros(0, CODING))
+
+    @cached_property
+    def mentions(self) -> Array:
+        """Of `MENTION`. Without `has_mentions`, one for each document that has a topic."""
+        return find_mentions(self.parts, self.predictions, self.codings, self.tree)
+
     @cached_property
     def main_texts(self) -> Array:
-        """The text that gives each document its topic."""
+        """The text that gives each document its main topic, else its first."""
         texts = np.full(len(self.documents), -1)
-        texts[self.parts.rows] = self.parts.texts
+        texts[self.parts.rows[::-1]] = self.parts.texts[::-1]
+        if self.has_mentions:
+            first = self._ranked(0)
+            texts[first["row"]] = first["text"]
         return texts
 
     @cached_property
     def main(self) -> Array:
-        """The predictions for `main_texts`."""
-        return take_predictions(self.predictions, self.main_texts)
+        """A prediction for each document. With mentions, `second` is the next topic it raises."""
+        if not self.has_mentions:
+            return take_predictions(self.predictions, self.main_texts)
+        main, first, second = (
+            blank_predictions(len(self.documents)),
+            self._ranked(0),
+            self._ranked(1),
+        )
+        main["leaf"][first["row"]], main["confidence"][first["row"]] = (
+            first["leaf"],
+            first["confidence"],
+        )
+        main["second"][second["row"]] = second["leaf"]
+        return main
 
     @property
     def topics(self) -> Array:
@@ -61,16 +86,25 @@ class Labelling:
             status[row] = f"unreadable: {why}"
         return status
 
-    def membership(self, nodes: Sequence[int]) -> Sparse:
-        """Documents by `nodes`: 1 where a part of the document is in the node."""
-        leaves = self.predictions["leaf"][self.parts.texts]
-        return self.tree.membership(self.parts.rows, leaves, len(self.documents), nodes)
+    def membership(self, nodes: Sequence[int], tone: int | None = None) -> Sparse:
+        """Documents by `nodes`: 1 where the document mentions the node, in that `tone` if given."""
+        if not self.has_mentions and tone is None:
+            rows, leaves = self.parts.rows, self.predictions["leaf"][self.parts.texts]
+        else:
+            some = self.mentions if tone is None else self.mentions[self.mentions["tone"] == tone]
+            rows, leaves = some["row"], some["leaf"]
+        return self.tree.membership(rows, leaves, len(self.documents), nodes)
 
     @cached_property
     def counts(self) -> Counts:
         nodes = list(self.tree.nodes)
-        sizes = np.bincount(self.membership(nodes).indices, minlength=len(nodes)).tolist()
-        return Counts(Counter(dict(zip(nodes, sizes, strict=True))), Counter(self.status))
+
+        def count(tone: int | None) -> Counter[int]:
+            sizes = np.bincount(self.membership(nodes, tone).indices, minlength=len(nodes))
+            return Counter(dict(zip(nodes, sizes.tolist(), strict=True)))
+
+        tones = map(count, (1, -1) if self.has_mentions else ())
+        return Counts(count(None), Counter(self.status), *tones)
 
     def document_table(self) -> Any:
         """The documents' own table, with our columns added."""
@@ -83,10 +117,51 @@ class Labelling:
             "status": self.status,
             "subtopic_name": [names[node] for node in self.subtopics.tolist()],
         }
+        if self.has_mentions:
+            best, ranks = self._ranking
+            listed: list[list[int]] = [[] for _ in self.documents]
+            for row, topic in best[np.argsort(ranks, kind="stable")][["row", "topic"]].tolist():
+                listed[row].append(topic)
+            ours["topics"] = ["; ".join(map(str, own)) for own in listed]
+            ours["topic_names"] = ["; ".join(map(names.__getitem__, own)) for own in listed]
         return with_columns(self.documents.table, ours)
 
+    def mention_table(self) -> Any:
+        mentions, documents = self.mentions, self.documents
+        ids, texts, names = documents.ids, documents.texts, self.tree.names
+        spans = mentions[["row", "start", "end"]].tolist()
+        return table_of(
+            {
+                "row": mentions["row"].astype(np.int64) + documents.start + 1,
+                "id": [ids[row] for row, _, _ in spans],
+                "topic": mentions["topic"].astype(np.int64),
+                "topic_name": [names[topic] for topic in mentions["topic"].tolist()],
+                "start": mentions["start"].astype(np.int64),
+                "end": mentions["end"].astype(np.int64),
+                "quote": [texts[row][start:end] for row, start, end in spans],
+                "tone": [TONES[tone] for tone in mentions["tone"].tolist()],
+                "confidence": np.round(mentions["confidence"].astype(np.float64), 4),
+            }
+        )
 
-def topic_table(topics: Sequence[Topic]) -> Any:
+    def code_table(self) -> Any:
+        """Each document's id, then a column of 0 and 1 for each topic, under its name."""
+        names = self.tree.names
+        marks = self.membership(list(names)).astype(np.int8).toarray(order="F")
+        columns = dict(zip(unique_names(["id", *names.values()])[1:], marks.T, strict=True))
+        return table_of({"id": self.documents.ids} | columns)
+
+    @cached_property
+    def _ranking(self) -> tuple[Array, Array]:
+        return ranked_topics(self.mentions, self.tree)
+
+    def _ranked(self, rank: int) -> Array:
+        """The surest mention of each document's first, or second, topic."""
+        best, ranks = self._ranking
+        return np.asarray(best[ranks == rank])
+
+
+def topic_table(topics: Sequence[Topic], has_mentions: bool = False) -> Any:
     columns: dict[str, list[Any]] = {
         "topic": [topic.id for topic in topics],
         "name": [topic.name for topic in topics],
@@ -99,6 +174,9 @@ def topic_table(topics: Sequence[Topic]) -> Any:
     for place in range(EXAMPLES):
         examples = ["".join(topic.examples[place : place + 1]) for topic in topics]
         columns[f"example_{place + 1}"] = examples
+    if has_mentions:
+        columns["positive"] = [topic.positive for topic in topics]
+        columns["negative"] = [topic.negative for topic in topics]
     optional = {
         "subtopics": ["; ".join(sub.name for sub in topic.subtopics) for topic in topics],
         "summary": [topic.summary for topic in topics],

@@ -13,6 +13,7 @@ PART = np.dtype(
         ("start", "<i4"),  # the span in its raw text
         ("end", "<i4"),
         ("text", "<i4"),  # its place among the unique texts, which equal parts share
+        ("tone", "i1"),  # 1 for praise, -1 for a complaint, else 0
     ]
 )
 
@@ -28,7 +29,7 @@ class Parts:
 
     @staticmethod
     def of(rows: Array, starts: Array, ends: Array, texts: Array, keys: Array) -> "Parts":
-        table = np.empty(len(rows), PART)
+        table = np.zeros(len(rows), PART)
         table["row"], table["start"], table["end"], table["text"] = rows, starts, ends, texts
         return Parts(table[np.argsort(rows, kind="stable")], keys)
 

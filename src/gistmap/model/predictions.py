@@ -13,6 +13,7 @@ PREDICTION = np.dtype(
         ("leaf", "<i4"),  # -1 if it fits none
         ("second", "<i4"),  # the best leaf of any other topic
         ("confidence", "<f4"),
+        ("also", "<f4"),  # the confidence that a part mentions `second` too; mostly 0
         ("fit", "<f4"),  # how like the learned texts it is; see `Classifier.floor`
         ("learned", "?"),  # whether the classifier learns its leaf from it
     ]

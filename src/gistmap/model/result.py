@@ -1,7 +1,7 @@
 """Topics together with their documents. Every table, report and edit derives from this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from gistmap.io.documents import Documents
 from gistmap.model.classifier import Classifier, Training
 from gistmap.model.counts import Counts
 from gistmap.model.labelling import Labelling
+from gistmap.model.mentions import CODING
 from gistmap.model.model import Model
 from gistmap.model.parts import Parts
 from gistmap.model.predictions import Classified
@@ -46,6 +47,12 @@ class Result:
     corpus_counts: Counts | None = None
     """Set where the documents are a sample of a larger corpus, whose sizes are then shown."""
 
+    codings: Array = field(default_factory=lambda: np.zeros(0, CODING))
+
+    @property
+    def has_mentions(self) -> bool:
+        return bool(self.settings.clustering.mentions)
+
     @property
     def predictions(self) -> Array:
         """For each text."""
@@ -57,7 +64,9 @@ class Result:
 
     @cached_property
     def labelling(self) -> Labelling:
-        return Labelling(self.documents, self.parts, self.predictions, self.tree)
+        return Labelling(
+            self.documents, self.parts, self.predictions, self.tree, self.has_mentions, self.codings
+        )
 
     @property
     def counts(self) -> Counts:

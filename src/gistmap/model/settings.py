@@ -14,6 +14,8 @@ class Clustering:
     detail: str = "normal"
     seed: int = 0
     assign_all: bool = False
+    mentions: bool | None = None
+    """Whether a document has a topic for each of its parts; None until a fit has decided."""
     sample: int = 25_000
     """The most texts that the method sees; any others are assigned to the topics it finds."""
 

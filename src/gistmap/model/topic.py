@@ -27,6 +27,8 @@ class _Described:
     categories: tuple[Link, ...] = ()
     summary: str = ""
     named_by_user: bool = False
+    is_general: bool = False
+    """Whether it has no subject of its own, as "Nothing to add", "Overall" and "Other"."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,9 @@ class Topic(_Described):
     """Documents, copies included."""
     share: float
     """Of the documents that are neither empty nor unreadable."""
+    positive: int
+    """The documents that praise it; 0 in a run without mentions."""
+    negative: int
     parent: int
     """A topic that stands alone is its own parent."""
     parent_name: str

@@ -35,6 +35,8 @@ _RECEIPT = "store/written.json"
 OUTPUTS = (
     "documents",
     "topics",
+    "mentions",
+    "codes",
     "report",
     "model",
     "store",
@@ -183,7 +185,15 @@ def write_state(run: Run, folder: Path, stored: Result) -> bool:
 
 def tables_of(result: Result) -> dict[str, Any]:
     """Every table that a run exports, by name."""
-    tables = {"documents": result.labelling.document_table(), "topics": topic_table(result.topics)}
+    tables = {
+        "documents": result.labelling.document_table(),
+        "topics": topic_table(result.topics, result.has_mentions),
+    }
+    if result.has_mentions:
+        tables["mentions"], tables["codes"] = (
+            result.labelling.mention_table(),
+            result.labelling.code_table(),
+        )
     for analysis in ANALYSES:
         tables |= analysis.tables(result)
     return tables

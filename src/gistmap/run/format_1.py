@@ -17,6 +17,7 @@ from gistmap.arrays import Array, text_keys
 from gistmap.io.documents import Documents
 from gistmap.model.classifier import Training
 from gistmap.model.counts import Counts
+from gistmap.model.mentions import CODING
 from gistmap.model.model import Model
 from gistmap.model.parts import Parts
 from gistmap.model.predictions import blank_predictions, fingerprint
@@ -89,7 +90,11 @@ def run_from(
     }
     training = _training(model)
     arrays |= {"parts": parts.table, "raw_keys": parts.keys, "keys": model.keys}
-    arrays |= {"predictions": model.predictions, "training": training}
+    arrays |= {
+        "predictions": model.predictions,
+        "training": training,
+        "codings": np.zeros(0, CODING),
+    }
     result = record.result_from(
         facts | own | record.tree_facts(tree), arrays, documents, model.featurizer
     )

@@ -45,6 +45,7 @@ def state_arrays(result: Result) -> Arrays:
         "predictions": result.predictions,
         "positions": result.positions,
         "training": result.training.labels,
+        "codings": result.codings,
     }
 
 
@@ -77,6 +78,7 @@ def result_from(
         facts["fingerprint"],
         facts["changes"],
         facts["corpus_counts"] and counts_from(facts["corpus_counts"]),
+        arrays["codings"],
     )
 
 
