@@ -1,5 +1,6 @@
 """Turn a pile of text into named topics and an offline report."""
 
+import os
 from typing import TYPE_CHECKING
 
 from gistmap.errors import GistmapError
@@ -10,6 +11,12 @@ if TYPE_CHECKING:
     from gistmap.evaluation import evaluate
     from gistmap.io import read
     from gistmap.topics.seeding.seeds import Seed
+
+# ONNX Runtime starts its telemetry when it is imported. Every process that does our work, Dask's
+# included, imports this package first.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", HF_XET_TELEMETRY_ENABLED="0"
+)
 
 __version__ = "0.2.0"
 __all__ = ["GistMap", "GistmapError", "Seed", "evaluate", "read"]
