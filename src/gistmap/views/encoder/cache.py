@@ -17,7 +17,7 @@ _ENTRY = np.dtype([("key", "<u8"), ("batch", "<i4"), ("row", "<i4")])
 class VectorCache:
     """Each batch is one file of (key, vector) records, so that a killed run keeps its batches.
 
-    Only the keys are held in memory. They are those that were there when the cache was opened.
+    Only the keys are held in memory, as they were when the cache was opened.
     """
 
     def __init__(self, folder: Path, model: str) -> None:
@@ -29,7 +29,7 @@ class VectorCache:
         self._index = entries[first]
 
     def fill(self, keys: Array, vectors: Array) -> Array:
-        """Write the vectors that are known into `vectors`, and return the rows that are not."""
+        """Copy the cached vectors of `keys` into `vectors`, and return the rows still missing."""
         missing = np.ones(len(keys), bool)
         places = np.searchsorted(self._keys, keys)
         rows = np.flatnonzero(places < len(self._keys))

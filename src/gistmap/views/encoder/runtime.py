@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
@@ -13,9 +14,12 @@ from scipy import sparse
 
 from gistmap.arrays import Array, Sparse, unit_rows
 from gistmap.parallel import map_threads, spans
+from gistmap.views.encoder.pooling import apply_layer, pool
 
+SENTENCE_OUTPUT = "sentence_embedding"
 _BATCH_PIECES = 256  # activations of this many pieces stay in a core's cache
 _CHARACTERS_PER_PIECE = 12  # generous; spares tokenising what would be cut anyway
+_INPUT_TYPES = {"tensor(int32)": np.int32, "tensor(float)": np.float32, "tensor(bool)": np.bool_}
 _loading = Lock()  # or each thread would build a session and a tokenizer of its own
 
 
@@ -25,43 +29,71 @@ class Encoder(Protocol):
     def encode(self, texts: list[str], /) -> Any: ...
 
 
-class OnnxEncoder:
-    """A folder made by `fetch`. A text's vector is the same, bit for bit, in any batch."""
+@dataclass
+class Settings:
+    """How a prepared encoder is run. It is stored as `encoder.json`."""
 
-    def __init__(self, folder: Path) -> None:
+    name: str = ""
+    revision: str = ""
+    width: int = 0
+    precision: str | None = None
+    """Of a graph that we compiled: `int8-static`, `int8-per-token` or `float32`."""
+    output: str | None = None
+    """The graph's output to read; by default its first."""
+    first_position: int = 0
+    max_pieces: int = 512
+    closing_pieces: int = 1
+    """How many special tokens the tokenizer puts after a text."""
+    prompt: str = ""
+    prompt_pieces: int = 0
+    """The prompt's length, with the special tokens before it."""
+    include_prompt: bool = True
+    pooling: list[str] = field(default_factory=lambda: ["mean"])
+    layers: list[dict[str, Any]] = field(default_factory=list)
+    """The modules that follow the pooling."""
+    truncate_dim: int | None = None
+
+
+class OnnxEncoder:
+    """The encoder in a prepared folder. A text's vector is the same, bit for bit, in any batch."""
+
+    def __init__(self, folder: Path, settings: Settings | None = None) -> None:
         self.folder = folder
-        self.facts = json.loads((folder / "encoder.json").read_text("utf-8"))
-        self.name: str = self.facts["name"]
-        self.revision: str = self.facts["revision"]
-        self.width: int = self.facts["width"]
+        self.settings = settings or Settings(**json.loads((folder / "encoder.json").read_bytes()))
+        self.name, self.revision = self.settings.name, self.settings.revision
+        self.width = self.settings.width
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OnnxEncoder, (self.folder,)
 
     def encode(self, texts: Sequence[str], pieces: int = 128) -> Array:
-        """Unit vectors from each text's first `pieces` word pieces."""
+        """Unit vectors from each text's first `pieces` word pieces; zeros if it has none."""
         ids = self.piece_ids(texts, pieces)
         batches = list(self._batches(ids))
-        vectors = np.empty((len(texts), self.width), np.float32)
+        vectors = np.zeros((len(texts), self.width), np.float32)
         inputs = [np.array([ids[row] for row in rows], np.int64) for rows in batches]
         with _loading:
             _ = self._session
         run = map_threads if len(inputs) > 1 else map
-        for rows, pooled in zip(batches, run(self._run, inputs), strict=True):
+        for rows, pooled in zip(batches, run(self.run, inputs), strict=True):
             vectors[rows] = pooled
         return np.asarray(unit_rows(vectors))
 
     def piece_ids(self, texts: Sequence[str], pieces: int) -> list[list[int]]:
-        pieces = min(pieces, self.facts["max_pieces"])
-        openings = [text[: pieces * _CHARACTERS_PER_PIECE] for text in texts]
+        """Token ids of the prompt and of each text's first `pieces`, special tokens included."""
+        settings = self.settings
+        pieces = min(pieces + settings.prompt_pieces, settings.max_pieces)
+        openings = [settings.prompt + text[: pieces * _CHARACTERS_PER_PIECE] for text in texts]
         with _loading:
             tokenizer = self._tokenizer
-        whole = (encoding.ids for encoding in tokenizer.encode_batch(openings))
-        # A cut text keeps its closing marker.
-        return [ids if len(ids) <= pieces else ids[: pieces - 1] + ids[-1:] for ids in whole]
+        whole = [encoding.ids for encoding in tokenizer.encode_batch(openings)]
+        for ids in whole:
+            if len(ids) > pieces:
+                del ids[pieces - settings.closing_pieces : len(ids) - settings.closing_pieces]
+        return whole
 
     def piece_counts(self, texts: Sequence[str], pieces: int = 128) -> Sparse:
-        """Texts by the word pieces of their openings, without the markers around them."""
+        """Counts of each text's token ids, without its first and last (the special tokens)."""
         ids = [each[1:-1] for each in self.piece_ids(texts, pieces)]
         columns = np.fromiter(chain.from_iterable(ids), np.int32)
         ends = np.cumsum([0, *map(len, ids)], dtype=np.int32)
@@ -69,27 +101,51 @@ class OnnxEncoder:
         counts.sum_duplicates()
         return counts
 
+    def run(self, ids: Array) -> Array:
+        """Vectors, not yet of unit length, for a batch of token ids."""
+        output = self.settings.output or self._session.get_outputs()[0].name
+        return self.pooled(self._session.run([output], self._feed(ids))[0])
+
+    def pooled(self, states: Array) -> Array:
+        """Text vectors from the graph's output, which the graph may have pooled itself."""
+        vectors = states.astype(np.float32, copy=False)
+        if states.ndim == 3:
+            # Pooled here because ONNX Runtime sums in another order for a batch of one.
+            vectors = pool(vectors, self.settings.pooling, self._unpooled_pieces)
+            for layer, weights in zip(self.settings.layers, self._layer_weights, strict=True):
+                vectors = apply_layer(vectors, layer, weights)
+        return vectors[:, : self.settings.truncate_dim]
+
     def _batches(self, ids: list[list[int]]) -> Iterator[list[int]]:
         """Rows of equal length, so that nothing is padded."""
+        # Only our integer graphs are known to give a text the same bits in any batch.
+        can_batch = self.settings.precision not in (None, "float32")
         by_length = sorted(range(len(ids)), key=lambda row: -len(ids[row]))
         for length, group in groupby(by_length, key=lambda row: len(ids[row])):
-            rows = list(group)
-            # Someone else's graph may quantise per batch, which would tie texts together.
-            size = max(1, _BATCH_PIECES // length) if self.facts["compiled"] else 1
-            yield from (rows[span] for span in spans(len(rows), size))
+            if length > self._unpooled_pieces:
+                rows, size = list(group), max(1, _BATCH_PIECES // length) if can_batch else 1
+                yield from (rows[span] for span in spans(len(rows), size))
 
-    def _run(self, ids: Array) -> Array:
-        if self.facts["compiled"]:
+    def _feed(self, ids: Array) -> dict[str, Array]:
+        if self.settings.precision:
             table, positions = self._tables
-            feed = {"embedded": table[ids] + positions[: ids.shape[1]]}
-        else:
-            known = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-            feed = {each.name: known[each.name] for each in self._session.get_inputs()}
-        states: Array = self._session.run(None, feed)[0]
-        if states.ndim == 2:
-            return states
-        # Pooled here because ONNX Runtime sums in another order for a batch of one.
-        return states[:, 0] if self.facts["pooling"] == "first" else states.mean(axis=1)
+            return {"embedded": table[ids] + positions[: ids.shape[1]]}
+        known = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+            "position_ids": np.indices(ids.shape)[1] + self.settings.first_position,
+        }
+        # ONNX Runtime's error names any other input that the graph needs.
+        return {
+            each.name: known[each.name].astype(_INPUT_TYPES.get(each.type, np.int64))
+            for each in self._session.get_inputs()
+            if each.name in known
+        }
+
+    @property
+    def _unpooled_pieces(self) -> int:
+        return 0 if self.settings.include_prompt else self.settings.prompt_pieces
 
     @cached_property
     def _tables(self) -> tuple[Array, Array]:
@@ -97,8 +153,13 @@ class OnnxEncoder:
         return np.asarray(table), np.load(self.folder / "positions.npy")
 
     @cached_property
+    def _layer_weights(self) -> list[dict[str, Array]]:
+        files = [self.folder / f"layer{number}.npz" for number in range(len(self.settings.layers))]
+        return [dict(np.load(file)) if file.exists() else {} for file in files]
+
+    @cached_property
     def _session(self) -> Any:
-        return open_session(str(self.folder / "model.onnx"), optimise=not self.facts["compiled"])
+        return open_session(str(self.folder / "model.onnx"), optimise=not self.settings.precision)
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -113,10 +174,10 @@ def open_session(model: str | bytes, *, optimise: bool = False) -> Any:
     """A one-thread session: a batch on each core is faster than each batch on all cores."""
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # it may have been imported before gistmap
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.log_severity_level = 3
+    options.log_severity_level = 4  # errors are raised, so they need not be printed too
     options.enable_mem_pattern = False
     if not optimise:
         # Its fused normalisation and attention are slower than the plain steps at our sizes.

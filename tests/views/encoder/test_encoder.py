@@ -1,14 +1,13 @@
-import json
+from pathlib import Path
 
 import numpy as np
-import onnx
 import pytest
 from huggingface_hub import hf_hub_download
-from onnx import TensorProto, helper, numpy_helper
 
 from gistmap import GistMap, GistmapError
 from gistmap.views.encoder import load_encoder
 from gistmap.views.encoder.runtime import open_session
+from tests.views.encoder.models import write_graph, write_json
 
 
 def test_vectors_are_the_same_in_any_batch(messages):
@@ -27,20 +26,26 @@ def test_vectors_agree_with_an_independent_export_in_floats(messages):
         assert ours @ theirs / np.linalg.norm(theirs) > 0.985
 
 
+def test_the_default_encoder_keeps_the_revision_that_stored_runs_hold():
+    assert load_encoder("auto").revision == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+
+
+def test_a_copy_of_the_default_model_passes_the_check_and_gives_its_vectors(
+    messages, tmp_path, monkeypatch
+):
+    default = load_encoder("auto")
+    for file in ("config.json", "tokenizer.json", "model.safetensors"):
+        path = Path(hf_hub_download(default.name, file, revision=default.revision))
+    monkeypatch.setenv("GISTMAP_CACHE", str(tmp_path))
+    copy = load_encoder(str(path.parent))
+    assert np.array_equal(copy.encode(messages[:20]), default.encode(messages[:20]))
+
+
 def write_table_model(folder, seed):
     """An ONNX encoder that only looks its pieces up."""
-    folder.mkdir(exist_ok=True)
-    table = np.random.default_rng(seed).normal(size=(30522, 16)).astype(np.float32)
-    graph = helper.make_graph(
-        [helper.make_node("Gather", ["table", "input_ids"], ["states"])],
-        "table",
-        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [None, None])],
-        [helper.make_tensor_value_info("states", TensorProto.FLOAT, [None, None, 16])],
-        [numpy_helper.from_array(table, "table")],
-    )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9)
-    onnx.save(model, folder / "model.onnx")
-    (folder / "config.json").write_text(json.dumps({"hidden_size": 16}))
+    table = np.random.default_rng(seed).normal(size=(30522, 16))
+    write_graph(folder, [], ["tokens"], table=table)
+    write_json(folder / "config.json", {"hidden_size": 16})
     tokenizer = load_encoder("auto").folder / "tokenizer.json"
     (folder / "tokenizer.json").write_bytes(tokenizer.read_bytes())
 
