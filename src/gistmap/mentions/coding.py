@@ -1,0 +1,90 @@
+"""Learning from documents that are already coded, and giving each part its codes."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from gistmap.arrays import Array, rank_in_group
+from gistmap.mentions.logistic import Columns, Loss, chance, fit
+from gistmap.mentions.parts import Parts, word_marks
+from gistmap.mentions.space import SubjectSpace
+
+HAS, LACKS, UNKNOWN = 1, 0, -1
+CODED_FROM = 0.33
+"""The confidence from which a part has a code. At a half, rarer codes would go uncounted."""
+
+_POINT_SCALE, _WORD_SCALE, _ODDS_SCALE = 2.7, 0.5, 0.12  # the larger, the freer its weights
+_RIDGE = 1.0
+_SHARPNESS = 1.5  # of the soft maximum over a document's parts; 0 is their mean
+_CERTAIN = 12.0  # log-odds
+
+
+@dataclass(frozen=True, eq=False)
+class Lessons:
+    """For each code, weights that correct the codebook's log-odds."""
+
+    weights: Array
+
+    def log_odds(self, odds: Array, parts: Parts, space: SubjectSpace, points: Array) -> Array:
+        """Parts by codes, from the codebook's `odds`."""
+        columns = _columns(odds, parts, space, points)
+        return np.asarray(odds + np.column_stack([columns.scores(it) for it in self.weights]))
+
+
+def learn_lessons(
+    coded: Array, odds: Array, parts: Parts, space: SubjectSpace, points: Array
+) -> Lessons:
+    """`coded` is documents by codes, each `HAS`, `LACKS` or `UNKNOWN`; `odds` are the codebook's.
+
+    Nobody says which part of a document has its code, so the likeliest parts take the credit.
+    """
+    columns = _columns(odds, parts, space, points)
+    weights = []
+    for known, first in zip(coded[parts.documents].T, odds.T, strict=True):
+        rows = np.flatnonzero(known != UNKNOWN)
+        loss = partial(_document_loss, parts.documents[rows], known[rows] == HAS, first[rows])
+        # All parts share the credit at first, or a poor first guess would keep it for good.
+        start = fit(columns.take(rows), loss(0), _RIDGE)
+        weights.append(fit(columns.take(rows), loss(_SHARPNESS), _RIDGE, start))
+    return Lessons(np.array(weights))
+
+
+def assign_codes(odds: Array, documents: Array, coded: Array | None = None, most: int = 2) -> Array:
+    """Parts by codes: the confidence of each part's likeliest `most` codes, and 0 for the rest.
+
+    A document keeps what `coded` says of it. It gets no code that it lacks, and each that it has
+    goes to its likeliest part with confidence 1, even where that part then has more than `most`.
+    """
+    confidence = chance(odds.clip(-_CERTAIN, _CERTAIN))
+    known = np.full(odds.shape, UNKNOWN) if coded is None else coded[documents]
+    confidence[known == LACKS] = 0
+    ranks = np.argsort(np.argsort(-confidence, axis=1, kind="stable"), axis=1)
+    confidence[(ranks >= most) | (confidence < CODED_FROM)] = 0
+    for code, has in enumerate(known.T == HAS):
+        rows = np.flatnonzero(has)
+        confidence[rows[rank_in_group(documents[rows], odds[rows, code]) == 0], code] = 1
+    return confidence
+
+
+def _columns(odds: Array, parts: Parts, space: SubjectSpace, points: Array) -> Columns:
+    dense = np.hstack([_POINT_SCALE * points, _ODDS_SCALE * odds], dtype=np.float32)
+    return Columns(dense, _WORD_SCALE * word_marks(parts.corpus, space.words))
+
+
+def _document_loss(documents: Array, has_code: Array, first: Array, sharpness: float) -> Loss:
+    """Log loss of each document's soft maximum over its parts, which start at the odds `first`."""
+    _, opening, documents = np.unique(documents, return_index=True, return_inverse=True)
+    targets = has_code[opening]
+
+    def loss(scores: Array) -> tuple[float, Array]:
+        scores = (first + scores).astype(np.float64)
+        highest = np.maximum.reduceat(scores, opening)
+        shares = np.exp(sharpness * (scores - highest[documents]))
+        shares /= np.bincount(documents, shares)[documents]
+        pooled = np.bincount(documents, shares * scores)
+        slopes = shares * (1 + sharpness * (scores - pooled[documents]))
+        value = np.logaddexp(0, np.where(targets, -pooled, pooled)).sum()
+        return float(value), slopes * (chance(pooled) - targets)[documents]
+
+    return loss

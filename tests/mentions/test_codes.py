@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from gistmap.mentions.codebook import Code, learn_codebook
+from gistmap.mentions.coding import HAS, LACKS, UNKNOWN, assign_codes, learn_lessons
+from gistmap.mentions.literal import literal_matches, phrases_of
+
+
+def odds_of(codes, parts, space, points, encode=None):
+    return learn_codebook(codes, parts, space, points, encode).log_odds(parts.corpus, points, space)
+
+
+@pytest.mark.parametrize(
+    ("code", "subject"),
+    [
+        (Code("Cost"), "price"),
+        (Code("Music"), "music"),
+        (Code("Hygiene", keywords=["shower"]), "showers"),
+        (Code("Q7", description="What people say of the trainers"), "trainers"),
+        (Code("Q8", examples=["Nice songs on the playlist", "Loud music"]), "music"),
+        (Code("Parking"), "nothing"),
+        (Code("???"), "nothing"),
+    ],
+)
+def test_a_code_is_found_wherever_it_is_mentioned_and_takes_nothing_else(
+    gym, encode, code, subject
+):
+    odds = odds_of([code], gym.parts, gym.space, gym.points, encode)
+    assert np.array_equal(
+        assign_codes(odds, gym.parts.documents)[:, 0] > 0, gym.subjects == subject
+    )
+
+
+@pytest.mark.parametrize("has_encoder", [True, False])
+def test_a_code_that_one_document_names(gym, encode, fitted_to, has_encoder):
+    encode = encode if has_encoder else None
+    parts, space, points = fitted_to([*gym.texts, "No parking after six"], encode)
+    odds = odds_of([Code("Parking"), Code("Music")], parts, space, points, encode)
+    parking, music = assign_codes(odds, parts.documents).T > 0
+    assert np.flatnonzero(parking).tolist() == [len(parts) - 1]
+    assert np.array_equal(music[:-1], gym.subjects == "music")
+
+
+@pytest.mark.parametrize("has_encoder", [True, False])
+def test_texts_that_share_no_word(encode, fitted_to, has_encoder):
+    encode = encode if has_encoder else None
+    parts, space, points = fitted_to(["Red car", "Old tree"], encode)
+    odds = odds_of([Code("Cars"), Code("Tree")], parts, space, points, encode)
+    assert (assign_codes(odds, parts.documents)[:, 1] > 0).tolist() == [False, True]
+
+
+def test_coded_documents_teach_a_code_whose_name_says_nothing(gym, encode):
+    parts, about = gym.parts, np.isin(gym.subjects, ["showers"])
+    odds = odds_of([Code("Q1"), Code("Music")], parts, gym.space, gym.points, encode)
+    coded = np.full((len(gym.texts), 2), UNKNOWN)
+    coded[:40, 0] = about.reshape(-1, 3).any(axis=1)[:40]
+    lessons = learn_lessons(coded, odds, parts, gym.space, gym.points)
+    taught = lessons.log_odds(odds, parts, gym.space, gym.points)
+    assert np.array_equal(assign_codes(taught, parts.documents)[:, 0] > 0, about)
+    assert np.array_equal(taught[:, 1], odds[:, 1])
+
+
+def test_coded_documents_keep_their_codes():
+    odds = np.array([[3.0, -5], [2, -4], [0, -9]])
+    coded = np.array([[LACKS, HAS], [UNKNOWN, UNKNOWN]])
+    assert assign_codes(odds, np.array([0, 0, 1]), coded).tolist() == [[0, 0], [0, 1], [0.5, 0]]
+
+
+def test_a_part_gets_only_its_likeliest_codes():
+    confidence = assign_codes(np.array([[1.0, 3, 2]]), np.array([0]))
+    assert (confidence > 0).tolist() == [[False, True, True]]
+
+
+def test_literal_matches():
+    phrases = [phrases_of("Lounges and check-in", ["C++", "停车"], "en"), []]
+    texts = [
+        "the LOUNGE",
+        "Check in was slow",
+        "checkin",
+        "I use c++",
+        "没有停车位",
+        "a lounger",
+        "check it",
+    ]
+    found = literal_matches(texts, phrases)
+    assert found[:, 0].tolist() == [True] * 5 + [False] * 2
+    assert not found[:, 1].any()
