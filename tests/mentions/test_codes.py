@@ -85,3 +85,15 @@ def test_literal_matches():
     found = literal_matches(texts, phrases)
     assert found[:, 0].tolist() == [True] * 5 + [False] * 2
     assert not found[:, 1].any()
+
+
+@pytest.mark.parametrize("change", [HAS, LACKS])
+def test_a_stray_correction_does_not_spread_to_other_subjects(gym, encode, change):
+    parts, is_music = gym.parts, gym.subjects == "music"
+    odds = odds_of([Code("Music")], parts, gym.space, gym.points, encode)
+    coded = np.full((len(gym.texts), 1), UNKNOWN)
+    coded[np.flatnonzero(is_music.reshape(-1, 3).any(axis=1) != change)[0]] = change
+    lessons = learn_lessons(coded, odds, parts, gym.space, gym.points, corrections=True)
+    taught = lessons.log_odds(odds, parts, gym.space, gym.points)
+    assert np.array_equal(assign_codes(taught, parts.documents)[:, 0] > 0, is_music)
+    assert (taught.mean() > odds.mean()) == (change == HAS)

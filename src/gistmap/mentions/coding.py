@@ -1,7 +1,6 @@
 """Learning from documents that are already coded, and giving each part its codes."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -17,6 +16,8 @@ CODED_FROM = 0.33
 _POINT_SCALE, _WORD_SCALE, _ODDS_SCALE = 2.7, 0.5, 0.12  # the larger, the freer its weights
 _RIDGE = 1.0
 _SHARPNESS = 1.5  # of the soft maximum over a document's parts; 0 is their mean
+_ANCHORS, _ANCHOR_WEIGHT = 250, 0.5  # uncoded documents, and what each counts beside a coded one
+_FAIR_SAMPLE = 25  # with each so many coded documents, they count a factor of e less
 _CERTAIN = 12.0  # log-odds
 
 
@@ -33,21 +34,33 @@ class Lessons:
 
 
 def learn_lessons(
-    coded: Array, odds: Array, parts: Parts, space: SubjectSpace, points: Array
+    coded: Array,
+    odds: Array,
+    parts: Parts,
+    space: SubjectSpace,
+    points: Array,
+    *,
+    corrections: bool = False,
 ) -> Lessons:
-    """`coded` is documents by codes, each `HAS`, `LACKS` or `UNKNOWN`; `odds` are the codebook's.
+    """`coded` is documents by codes, each `HAS`, `LACKS` or `UNKNOWN`; `odds` are those so far.
 
     Nobody says which part of a document has its code, so the likeliest parts take the credit.
+    With `corrections`, the documents were picked for being wrong, and are no fair sample.
     """
-    columns = _columns(odds, parts, space, points)
-    weights = []
-    for known, first in zip(coded[parts.documents].T, odds.T, strict=True):
-        rows = np.flatnonzero(known != UNKNOWN)
-        loss = partial(_document_loss, parts.documents[rows], known[rows] == HAS, first[rows])
+    columns, documents = _columns(odds, parts, space, points), parts.documents
+    spread = np.arange(len(coded)) % (len(coded) // _ANCHORS + 1) == 0
+    lessons = np.zeros((coded.shape[1], columns.width), np.float32)
+    for code in np.flatnonzero((coded != UNKNOWN).any(axis=0)):
+        is_known = coded[:, code] != UNKNOWN
+        # Other documents are held to their present odds, or one added code would spread to all.
+        anchoring = 1.0 if corrections else np.exp(-is_known.sum() / _FAIR_SAMPLE)
+        weights = np.where(is_known, 1, spread * anchoring * _ANCHOR_WEIGHT)[documents]
+        rows = np.flatnonzero(weights)
+        given = (documents[rows], coded[documents[rows], code], weights[rows], odds[rows, code])
         # All parts share the credit at first, or a poor first guess would keep it for good.
-        start = fit(columns.take(rows), loss(0), _RIDGE)
-        weights.append(fit(columns.take(rows), loss(_SHARPNESS), _RIDGE, start))
-    return Lessons(np.array(weights))
+        start = fit(columns.take(rows), _document_loss(*given, 0), _RIDGE)
+        lessons[code] = fit(columns.take(rows), _document_loss(*given, _SHARPNESS), _RIDGE, start)
+    return Lessons(lessons)
 
 
 def assign_codes(odds: Array, documents: Array, coded: Array | None = None, most: int = 2) -> Array:
@@ -72,19 +85,27 @@ def _columns(odds: Array, parts: Parts, space: SubjectSpace, points: Array) -> C
     return Columns(dense, _WORD_SCALE * word_marks(parts.corpus, space.words))
 
 
-def _document_loss(documents: Array, has_code: Array, first: Array, sharpness: float) -> Loss:
-    """Log loss of each document's soft maximum over its parts, which start at the odds `first`."""
-    _, opening, documents = np.unique(documents, return_index=True, return_inverse=True)
-    targets = has_code[opening]
+def _document_loss(
+    documents: Array, coded: Array, weights: Array, first: Array, sharpness: float
+) -> Loss:
+    """Log loss of each document's soft maximum over its parts, which start at the odds `first`.
 
-    def loss(scores: Array) -> tuple[float, Array]:
-        scores = (first + scores).astype(np.float64)
+    The arrays have an entry for each part. An `UNKNOWN` document should stay as it starts.
+    """
+    _, opening, documents = np.unique(documents, return_index=True, return_inverse=True)
+
+    def pool(scores: Array) -> tuple[Array, Array]:
         highest = np.maximum.reduceat(scores, opening)
         shares = np.exp(sharpness * (scores - highest[documents]))
         shares /= np.bincount(documents, shares)[documents]
         pooled = np.bincount(documents, shares * scores)
-        slopes = shares * (1 + sharpness * (scores - pooled[documents]))
-        value = np.logaddexp(0, np.where(targets, -pooled, pooled)).sum()
-        return float(value), slopes * (chance(pooled) - targets)[documents]
+        return pooled, shares * (1 + sharpness * (scores - pooled[documents]))
+
+    targets = np.where(coded[opening] == UNKNOWN, chance(pool(first)[0]), coded[opening] == HAS)
+
+    def loss(scores: Array) -> tuple[float, Array]:
+        pooled, slopes = pool((first + scores).astype(np.float64))
+        value = weights[opening] @ (np.logaddexp(0, pooled) - targets * pooled)
+        return float(value), weights * slopes * (chance(pooled) - targets)[documents]
 
     return loss

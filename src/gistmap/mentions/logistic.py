@@ -20,6 +20,11 @@ class Columns:
     dense: Array
     marks: Sparse
 
+    @property
+    def width(self) -> int:
+        """The number of weights."""
+        return int(self.dense.shape[1] + self.marks.shape[1] + 1)
+
     def take(self, rows: Array) -> "Columns":
         return Columns(self.dense[rows], self.marks[rows])
 
@@ -41,7 +46,7 @@ def fit(columns: Columns, loss: Loss, ridge: float, start: Array | None = None) 
         return value + ridge / 2 * float(weights @ weights), gradient + ridge * weights
 
     if start is None:
-        start = np.zeros(columns.dense.shape[1] + columns.marks.shape[1] + 1)
+        start = np.zeros(columns.width)
     options = {"maxiter": _MOST_STEPS, "ftol": 1e-5}
     found = minimize(
         objective, start.astype(np.float64), method="L-BFGS-B", jac=True, options=options
