@@ -59,8 +59,27 @@ def test_content_words(language, text, words):
 
 
 def test_a_users_stop_words_cover_case_inflections_and_phrases():
-    corpus = tokenise(["ACME's tickets from Acme Ltd broke"], "en", ["Ticket", "acme ltd."])
+    corpus = tokenise(["ACME Ltd's tickets from Acme Ltd. broke"], "en", ["Ticket", "acme ltd."])
     assert corpus.words == ["broke"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("My Tax Returns and tax-return forms", "forms"),
+        ("The tax on a return", "tax return"),
+        ("I paid tax. Return it", "paid tax return"),
+        ("银行账户 银行", "银行"),
+    ],
+)
+def test_a_stop_phrase_removes_only_that_phrase(text, words):
+    corpus = tokenise([text], "en", ["tax return", "银行账户", "a very much longer phrase", "!"])
+    assert corpus.words == words.split()
+    assert corpus.counts.sum(axis=0).all()
+
+
+def test_a_stop_phrase_does_not_run_into_the_next_text():
+    assert tokenise(["tax", "return"], "en", ["tax return"]).words == ["tax", "return"]
 
 
 def test_no_texts_and_odd_characters():

@@ -1,3 +1,4 @@
+import random
 import sys
 from importlib.resources import files
 
@@ -76,6 +77,26 @@ def test_a_mixed_corpus_in_any_order(messages):
 
 def test_a_few_foreign_texts_and_many_copies_make_no_mixture(messages):
     assert detect(messages + complaints("fr", 3) + complaints("de") * 500).code == "en"
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        "LHR JFK AMS CDG FRA DXB SIN LAX MAD DEL LAS DEN",
+        "Quercus robur Salmo trutta Turdus merula Betula pendula Rosa canina",
+        "José Søren Jürgen Aino Kwame García Müller Virtanen Kowalski Nguyen",
+        "qzx vlk mtt xjw ghz kjq wyf zbr dgh txq",
+    ],
+)
+def test_codes_and_names_make_no_second_language(messages, codes):
+    rng = random.Random(0)
+    rows = [" ".join(rng.sample(codes.split(), 3)) for _ in range(300)]
+    assert detect(messages[:150] + rows).code == "en"
+
+
+@pytest.mark.parametrize("code", sorted(COMPLAINTS.keys() - {"sw"}))
+def test_sentences_do_make_a_second_language(messages, code):
+    assert detect(messages[:150] + complaints(code, 15)).code == f"en+{code}"
 
 
 @pytest.mark.parametrize(

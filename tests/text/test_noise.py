@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 from gistmap.errors import GistmapError
-from gistmap.text.noise import Cleaner, is_stock_answer
+from gistmap.text.noise import Cleaner, plain
 
 FOOTERS = [
     "This message is confidential and meant only for the named recipient. If it reached you by "
@@ -119,10 +119,18 @@ def test_order_batches_and_saving_change_nothing(messages):
     assert [cleaner.clean([text])[0] for text in texts[:50]] == cleaner.clean(texts)[:50]
 
 
-@pytest.mark.parametrize(("data", "cause"), [({"version": 99}, "newer"), ({}, "damaged")])
-def test_an_unusable_saved_cleaner(data, cause):
-    with pytest.raises(GistmapError, match=cause):
-        Cleaner.from_json(data)
+def test_a_damaged_cleaner_is_refused():
+    with pytest.raises(GistmapError, match="damaged"):
+        Cleaner.from_json({})
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_cleaners_of_earlier_releases_keep_their_passages(version):
+    listed = [{"what": "links", "count": 3, "is_passage": False}]
+    stored = {"version": version, "passages": [FOOTERS[1:2]], "keeps_quotes": True}
+    cleaner = Cleaner.from_json(stored | {"set_aside": listed})
+    assert cleaner.clean([f"Cracked lid\n> Sorry\n{FOOTERS[1]}"]) == ["Cracked lid\nSorry"]
+    assert cleaner.set_aside[0].count == 3
 
 
 @pytest.mark.parametrize(
@@ -139,6 +147,9 @@ def test_an_unusable_saved_cleaner(data, cause):
         "The lid is cracked\n-- \nAsh\nall opinions are my own",
         "Hi Ash, The lid is cracked Sent from my iPhone",
         "The lid is cracked\nThanks, Hazel Oak",
+        "@shop_help The lid is cracked @Ash",
+        "The lid [inaudible] is cracked\n[No abstract available]",
+        "The lid is cracked\n--\nAsh Elm\nash@example.com",
     ],
 )
 def test_what_surrounds_a_message_goes(text):
@@ -156,7 +167,12 @@ def test_what_surrounds_a_message_goes(text):
         "Good screen\n--\nbut the battery is weak",
         "The money never arrived. Sent from my bank account",
         "Hello Kitty backpack has a broken zip",
-        "Terrible service from @acme and/or the courier",
+        "Steps\n--\nOpen Settings\nClick Export",
+        "Steps\n-- \nOpen Settings\nClick Export",
+        "The card\nThanks\nPlease Block My Card Now",
+        "react@18.2.0 breaks @types/node and/or @Test(timeout) @ 5",
+        "The doctor wrote:\ntake two pills a day",
+        "[printer broken]",
     ],
 )
 def test_look_alikes_stay(text):
@@ -198,29 +214,19 @@ def test_forwarded_messages_are_read(messages, note):
     assert [text.removeprefix("FYI\n") for text in texts] == messages
 
 
-def test_stock_answers():
-    stock = [
-        "n/a",
-        " N.A. ",
-        "No comment!",
-        "-",
-        "???",
-        "I don’t know",
-        "k. A.",
-        "特になし",
-        "Нет.",
-    ]
-    assert all(map(is_stock_answer, stock))
-    assert not any(map(is_stock_answer, ["", "price", "no parking", "nothing works", "C++"]))
-
-
 def test_any_text_can_be_cleaned():
     rng = random.Random(7)
     pieces = [*"<>&;:@\n\0 \ud800银1", "-- \n", "wrote:", "From: ", "://", "Hi A", "</p>", "Best,"]
+    pieces += ["&amp;", "\n> ", "[removed]", "\r\n", "Ash: ", "On 1 ", "<b>x", "[x]"]
     texts = ["".join(rng.choices(pieces, k=rng.randrange(25))) for _ in range(300)]
     texts += [piece * 20_000 for piece in pieces]
     cleaner = Cleaner.learn([f"{text} {FOOTERS[0]}" for text in texts])
     assert cleaner.clean(texts) == [cleaner.clean([text])[0] for text in texts]
+    for text, spans, clean in zip(texts, cleaner.spans(texts), cleaner.clean(texts), strict=True):
+        edges = [0, *(edge for span in spans for edge in span), len(text)]
+        assert edges == sorted(edges)
+        joined = "\n".join(plain(text[start:end]) for start, end in spans)
+        assert clean == joined or not joined.strip()
     assert Cleaner.learn([]) == Cleaner.learn(["", " "]) == Cleaner()
 
 
@@ -247,8 +253,108 @@ def test_a_pasted_file_is_set_aside(encode):
     assert Cleaner().clean([text]) == ["The lid is cracked\nSee the photo"]
 
 
-def test_a_model_of_the_first_rules_goes_on_cleaning_by_them():
-    stored = {"version": 1, "passages": [], "keeps_quotes": False, "set_aside": []}
-    cleaner, text = Cleaner.from_json(stored), "Good morning,\nThe \x1b[1mlid is cracked"
-    assert cleaner.clean([text]) == [text]
-    assert cleaner.to_json() == stored
+def test_spans_are_offsets_into_the_raw_text():
+    first = "The <b>lid</b> &amp; caf&eacute; mug at https://example.com/a are cracked"
+    text = f"<p>Hi Ash,</p>\r\n<p>{first}</p><p>Send more</p><p>Regards</p><p>Hazel Oak</p>"
+    (spans,) = Cleaner().spans([text])
+    assert [text[start:end] for start, end in spans] == [first, "Send more"]
+    assert plain(first).split() == ["The", "lid", "&", "café", "mug", "at", "are", "cracked"]
+
+
+@pytest.mark.parametrize("text", ["[removed]", " [No abstract available] ", "<Media omitted>", ""])
+def test_a_placeholder_has_no_message(text):
+    assert Cleaner().spans([text]) == [[]]
+
+
+@pytest.mark.parametrize("text", ["https://example.com/refunds", "ash@example.com", "@shop_help"])
+def test_a_lone_link_is_something_to_go_by(text):
+    assert Cleaner().clean([text, f"Hi Ash,\n{text}"]) == [text, text]
+    assert plain(text) == ""
+
+
+def test_short_lines_under_thanks_are_no_signature():
+    lines = "refund\nmy card\nwas stolen\nplease block"
+    assert Cleaner().clean([f"hi\nthanks\n{lines}"])[0].endswith(lines)
+
+
+def test_a_stock_answer_loses_its_signature():
+    assert Cleaner().clean(["No\nRegards\nHazel Oak"]) == ["No"]
+
+
+REASONS = {
+    "en": [
+        "The goods were broken when the box was opened.",
+        "The size is not the one that I chose.",
+        "The courier never came to my address.",
+    ],
+    "de": [
+        "Die Ware war beim Auspacken schon zerbrochen.",
+        "Die Größe ist nicht die von mir gewählte.",
+        "Der Bote ist nie zu meiner Adresse gekommen.",
+    ],
+    "zh": [
+        "打开包装的时候发现东西已经碎了。",
+        "尺码和我下单时选的完全不同。",
+        "快递员一直没有来过我的地址。",
+    ],
+}
+THINGS = ["garden hose reel", "oak book shelf", "pan with lid", "desk lamp", "rubber door mat"]
+NOTES = ["Checked by the depot and approved for a refund.", "Still waiting for a photo of it."]
+
+
+@pytest.mark.parametrize("language", REASONS)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{reason} Article: {thing}",
+        "{thing} {code}\n{reason}",
+        "{reason} Sent by {name} in {town} on {number} May",
+        "{reason}\n{note} {name}",
+        "[{town}] {reason} host={code} pod={thing}",
+        "Name: {name}\nArticle: {thing}\nReason: {reason}",
+    ],
+)
+def test_a_canned_reason_beside_names_and_values_is_the_message(language, layout):
+    rng = random.Random(8)
+    reasons = rng.choices(REASONS[language], k=200)
+    texts = [
+        layout.format(
+            reason=reason,
+            thing=rng.choice(THINGS),
+            code="".join(rng.choices("bcdfghk", k=6)),
+            name=rng.choice(NAMES),
+            town=rng.choice(NAMES),
+            number=rng.randrange(28),
+            note=rng.choice(NOTES),
+        )
+        for reason in reasons
+    ]
+    assert all(reason in text for reason, text in zip(reasons, cleaned(texts), strict=True))
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "From: a@example.com\nSent: Monday\nTo: Help\n\n{}",
+        "-----Original Message-----\nFrom: a@example.com\nSent: Monday\n\n{}",
+        "Begin forwarded message:\n\n> From: a@example.com\n> Date: 3 May\n>\n> {}",
+        "On 3 May 2025, Ash wrote:\n> {}",
+    ],
+)
+def test_the_customers_text_outlasts_a_staff_note(messages, below):
+    rng = random.Random(9)
+    notes = ["Please take this one over", "Second line should look here", "Customer still waiting"]
+    texts = [f"{rng.choice(notes)}, {rng.choice(NAMES)}.\n\n{below.format(it)}" for it in messages]
+    assert all(text.endswith(it) for text, it in zip(cleaned(texts), messages, strict=True))
+
+
+def test_counts_are_of_rows(messages):
+    texts = [f"{n} {text} {FOOTERS[0]}" for n, text in enumerate(messages * 10)]
+    texts += ["Hi Ash, see https://example.com or www.example.org", "[removed]"]
+    cleaner = Cleaner.learn(texts, [2] * (len(texts) - 2) + [500, 70])
+    assert {it.what: it.count for it in cleaner.set_aside} == {
+        FOOTERS[0][:-1]: 20 * len(messages),
+        "greetings and signatures": 500,
+        "links, addresses and handles": 500,
+        "placeholders": 70,
+    }

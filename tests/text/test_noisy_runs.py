@@ -55,6 +55,15 @@ def test_the_summary_lists_what_was_set_aside(messages, tmp_path):
     assert b"30 documents: n/a" in run.stdout
 
 
+def test_a_stop_word_file_lists_words_and_phrases(messages, tmp_path):
+    source, listed, out = tmp_path / "messages.txt", tmp_path / "stop.txt", tmp_path / "out"
+    source.write_text("\n".join(messages), encoding="utf-8")
+    listed.write_text('credit card\r\n\r\nparcel, "order";size\n', encoding="utf-8")
+    arguments = ["cluster", source, "-o", out, "--encoder", "none", "--stop-words", listed]
+    subprocess.run([sys.executable, "-m", "gistmap", *arguments], check=True, capture_output=True)
+    assert list(GistMap.load(out).stop_words) == ["credit card", "parcel", "order", "size"]
+
+
 def test_a_subject_after_a_thousand_words_is_found(messages, plain):
     preamble = " ".join(random.Random(0).choices(" ".join(FOOTERS).split(), k=1000))
     model = fit([f"{preamble}\n\n{text}" for text in messages])

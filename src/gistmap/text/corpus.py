@@ -1,10 +1,11 @@
 """Texts tokenised once, as integer arrays that every view and the namer share."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import compress, count
+from itertools import compress, count, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,10 @@ from gistmap.parallel import map_threads
 from gistmap.text.language import stem, stop_words
 from gistmap.text.scan import batches
 from gistmap.text.tokens import is_content, split_tokens, word_of
+
+_WORD = re.compile(r"\w")
+_GAP = "…"
+"""Stands for a stopped phrase. No text has it, since `normalise` spells it as three stops."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,13 +79,19 @@ def number(items: Sequence[str]) -> tuple[list[str], Array]:
 def tokenise(
     texts: Sequence[str], language: str = "en", extra_stop_words: Collection[str] = ()
 ) -> Corpus:
-    """A text's tokens depend only on that text and the language."""
+    """A text's tokens depend only on that text, the language and the extra stop words.
+
+    Those match in any case and inflection. An entry of several words stops only that phrase.
+    """
     forms, tokens, offsets = _split(texts, language)
+    listed = _entries(extra_stop_words, language)
+    if phrases := [entry for entry in listed if len(entry) > 1]:
+        forms, tokens = _without_phrases(forms, tokens, offsets, phrases, language)
     lowered = [word_of(form, language) for form in forms]
     stops = stop_words(language)
     content = np.array([word not in stops and is_content(word) for word in lowered], bool)
-    if extra_stop_words:
-        content &= ~_is_among(lowered, extra_stop_words, language)
+    if listed:
+        content &= np.array([(it,) not in listed for it in stem(lowered, language)], bool)
     words, numbers = number(list(compress(lowered, content.tolist())))
     word_of_form = np.full(len(forms), -1, np.int32)
     word_of_form[content] = numbers
@@ -97,8 +108,28 @@ def _split(texts: Sequence[str], language: str) -> tuple[list[str], Array, Array
     return list(places), np.concatenate(tokens), np.concatenate(lengths).cumsum()
 
 
-def _is_among(words: Sequence[str], typed: Collection[str], language: str) -> Array:
-    """Which words a user's list holds, in any inflection; "Acme Ltd." lists two words."""
-    listed = [word_of(form, language) for form in split_tokens(list(typed), language).forms]
-    stems = set(stem(listed, language))
-    return np.array([it in stems for it in stem(words, language)], bool)
+def _entries(typed: Collection[str], language: str) -> set[tuple[str, ...]]:
+    """The stems of each word or phrase of a user's list, without punctuation."""
+    if not typed:
+        return set()
+    forms, tokens, offsets = _split(list(typed), language)
+    stems = stem([word_of(form, language) for form in forms], language)
+    entries = (tokens[start:end] for start, end in pairwise(offsets))
+    return {tuple(stems[it] for it in entry if _WORD.search(forms[it])) for entry in entries}
+
+
+def _without_phrases(
+    forms: list[str], tokens: Array, offsets: Array, phrases: list[tuple[str, ...]], language: str
+) -> tuple[list[str], Array]:
+    """Forms and tokens with punctuation in place of each phrase, which may be hyphenated."""
+    stems, stem_of_form = number(stem([word_of(form, language) for form in forms], language))
+    ids, tokens = {it: place for place, it in enumerate(stems)}, tokens.copy()
+    places = np.flatnonzero(stem_of_form[tokens] != ids.get("-", -1))
+    stream, texts = stem_of_form[tokens[places]], np.searchsorted(offsets, places, "right")
+    for phrase in phrases:
+        at = np.flatnonzero(stream[: 1 - len(phrase)] == ids.get(phrase[0], -1))
+        for step, word in enumerate(phrase):
+            at = at[(stream[at + step] == ids.get(word, -1)) & (texts[at + step] == texts[at])]
+        tokens[places[at[:, None] + np.arange(len(phrase))]] = len(forms)
+    used, tokens = np.unique(tokens, return_inverse=True)
+    return [forms[it] if it < len(forms) else _GAP for it in used], tokens.astype(np.int32)

@@ -2,87 +2,70 @@
 
 import re
 
+from gistmap.text.spans import Mark
+
+COURTESIES = "greetings and signatures"
+
 
 def any_of(options: str) -> str:
-    """A group that matches any of the comma-separated patterns, in any case."""
-    return "(?i:" + "|".join(option.strip() for option in options.split(",")) + ")"
+    """A group that matches any of the comma-separated patterns, in any case.
+
+    Each starts with a plain letter, by which `re` skips most of them at once.
+    """
+    stripped = map(str.strip, options.split(","))
+    return f"(?:{'|'.join(f'[{it[0]}{it[0].upper()}](?i:{it[1:]})' for it in stripped)})"
 
 
 _HELLO = any_of(
     """dear, hi, hello, hey, good (?:morning|afternoon|evening), hallo, sehr geehrte[rs]?,
-    guten tag, bonjour, hola, estimad[oa]s?, gentile, buongiorno, olá, prezad[oa]s?, geachte"""
+    guten tag, bonjour, hola, estimad[oa]s?, gentile, buongiorno, olá, prezad[oa]s?, geachte,
+    guten (?:morgen|abend), bonsoir, buenos días, buenas tardes, bom dia, boa tarde"""
 )
 _GOODBYE = any_of(
-    """(?:with )?(?:best |kind |kindest |warm |many )?(?:regards|wishes|thanks), thank you, best,
-    thanks in advance, thanks (?:and|&) regards, all the best, cheers, (?:yours )?sincerely,
-    yours (?:faithfully|truly), mit freundlichen grü(?:ß|ss)en, mfg, lg, gruß,
-    (?:viele|beste|liebe|freundliche) grü(?:ß|ss)e, (?:bien )?cordialement, atentamente,
-    (?:un )?saludos?(?: cordiales)?, (?:cordiali|distinti) saluti, atenciosamente, pozdrawiam,
-    met vriendelijke groet(?:en)?, med vänliga? hälsning(?:ar)?, с уважением"""
+    """regards, thanks, thank you, best(?: regards| wishes)?, kind(?:est)? regards, warm regards,
+    warm wishes, many thanks, with (?:best |kind |warm |many )?(?:regards|wishes|thanks), cheers,
+    thanks in advance, thanks (?:and|&) regards, all the best, sincerely, mfg, lg, gruß,
+    yours (?:sincerely|faithfully|truly), mit freundlichen grü(?:ß|ss)en, viele grü(?:ß|ss)e,
+    beste grü(?:ß|ss)e, liebe grü(?:ß|ss)e, freundliche grü(?:ß|ss)e, cordialement, atentamente,
+    bien cordialement, un saludo, saludos?(?: cordiales)?, cordiali saluti, distinti saluti,
+    atenciosamente, pozdrawiam, met vriendelijke groet(?:en)?, med vänliga? hälsning(?:ar)?,
+    с уважением"""
 )
-_NAME = r"[A-ZÀ-ÞА-Я][\w.'/-]*+"
-_GREETING = re.compile(
-    rf"\s*{_HELLO}(?:(?: (?:{_NAME}|team|support|there|all|and|or|und)){{1,4}} ?[,!:](?=\s+\S)"
-    rf"|(?: {_NAME}){{1,2}} *(?=\n\s*\S))"
+NAME = r"[A-ZÀ-ÞА-Я][\w.'/-]*+"
+_GREETED = rf"(?: (?:{NAME}|team|support|there|all|and|or|und)){{0,4}} ?[,!:]"
+_LINE_END = r"[ \t\r]*+(?=\n)"
+_NEXT_LINE = r"\s*\n[ \t>]*+"
+_NAME_LINE = rf"-* ?{NAME}(?:(?: {NAME}){{1,3}} *[,|(<-].{{0,80}}+|(?: {NAME}){{0,3}}){_LINE_END}"
+_CARD_LINE = r"(?![a-zß-ÿа-я]++\s|(?:.*? [a-zß-ÿа-я]++(?=[\s,.])){3})[^\s>].{0,100}+(?=\n)"
+"""A job title, an address or a phone number: a line that does not read as a sentence."""
+_OPENING = re.compile(rf"\s*+{_HELLO}{_GREETED}")
+_LINES = re.compile(
+    rf"\n[ \t>]*+(?=.{{2,40}}+\n)(?:{_HELLO}(?:{_GREETED}|(?: {NAME}){{0,2}}\.?){_LINE_END}"
+    # Two dashes also divide a message, so without the space of RFC 3676 a contact must follow.
+    rf"|(?:{_GOODBYE}[,.!]?|--(?=[^@]{{0,400}}+@)){_LINE_END}"
+    rf"(?:\s*+\Z|{_NEXT_LINE}{_NAME_LINE}(?:{_NEXT_LINE}{_CARD_LINE}){{0,7}})"
+    r"|(?<=\n)-- \r?(?:\s*\n.++){0,8}+\s*+\Z)"
 )
-_DAYTIME = any_of("guten (?:morgen|abend), bonsoir, buenos días, buenas tardes, bom dia, boa tarde")
-# On a line of its own, which may follow the subject's, or before a comma at the very start.
-_BARE_GREETING = re.compile(
-    rf"(?:(.{{0,200}}\n)\s*?)??(?:{_HELLO}|{_DAYTIME})"
-    r"(?(1)[,!.]? *\r?\n|(?:[,!]|\.? *\r?\n))\s*(?=\S)"
-)
-_SIGN_OFF_LINE = re.compile(rf"\n(?=.{{2,32}}+\n)[ \t]*+(?:{_GOODBYE}[,.!]?|--) *(?=\n)")
-_SIGN_OFF_AND_NAME = re.compile(rf"[.!?\n]\s*{_GOODBYE},(?: {_NAME},?){{1,6}}\s*$")
 _DEVICE = "iPhone|iPad|Android|Samsung|Galaxy|BlackBerry|Huawei|Pixel|phone|mobile|smartphone"
 _SENT_FROM = re.compile(
     rf"(?:(?:Sent from my|Envoyé de mon|Enviado desde mi) (?:{_DEVICE})(?: (?:{_DEVICE}|device))*"
     r"|Sent from (?:Yahoo )?(?:Mail|Outlook) (?:for|on) \w+|Get Outlook for \w+"
     rf"|Von meinem (?:{_DEVICE}) gesendet)\.?\s*$"
 )
-_SIGNATURE_LINES = 8
-_SIGNED_WITHIN = 2500
-"""Characters from the end, which leaves room for a disclaimer under the signature."""
+_CLOSING_NAME = re.compile(rf",(?: {NAME},?){{1,6}}\s*$")
+_SIGN_OFF = re.compile(rf"[.!?\n]\s*({_GOODBYE}{_CLOSING_NAME.pattern})")
+_LONGEST_SENT_FROM, _LONGEST_SIGN_OFF = 50, 100
 
 
-def strip_courtesies(text: str) -> str:
-    if greeting := _GREETING.match(text):
-        text = text[greeting.end() :]
-    if "\n" in text:
-        text = strip_signature(text)
-    end = len(text.rstrip())
-    if sent_from := _SENT_FROM.search(text, max(1, end - 50)):
-        text, end = text[: sent_from.start()], sent_from.start()
-    if "," in text[-100:] and (sign_off := _SIGN_OFF_AND_NAME.search(text, max(1, end - 100))):
-        text = text[: sign_off.start() + 1]
-    return text
-
-
-def strip_bare_greeting(text: str) -> str:
-    greeting = _BARE_GREETING.match(text.lstrip())
-    return (greeting[1] or "") + greeting.string[greeting.end() :] if greeting else text
-
-
-def strip_signature(text: str) -> str:
-    """Without the few lines under "-- " (RFC 3676), or the name and address under a sign-off."""
-    message, divider, signature = text.rpartition("\n-- \n")
-    if divider and message.strip() and len(_lines(signature)) <= _SIGNATURE_LINES:
-        text = message + "\n"
-    for sign_off in _SIGN_OFF_LINE.finditer(text, max(0, len(text) - _SIGNED_WITHIN)):
-        message, below = text[: sign_off.start()], _lines(text[sign_off.end() :])
-        if message.strip() and (not below or _is_name(below[0])):
-            card = next((n for n, line in enumerate(below) if _is_sentence(line)), len(below))
-            return "\n".join([message, *below[min(card, _SIGNATURE_LINES) :]])
-    return text
-
-
-def _is_name(line: str) -> bool:
-    words = line.split()
-    return len(line) < 20 if len(words) == 1 else words[0][0].isupper() and words[1][0].isupper()
-
-
-def _is_sentence(line: str) -> bool:
-    return sum(word.isalpha() and not word[0].isupper() for word in line.split()) >= 3
-
-
-def _lines(text: str) -> list[str]:
-    return [line for line in text.split("\n") if line.strip()]
+def mark_courtesies(text: str, end: int) -> list[Mark]:
+    """Mark a text that starts and ends with "\\n", and whose author's words stop at `end`."""
+    spans = [it.span() for it in _LINES.finditer(text)] if text.find("\n", 1, -1) > 0 else []
+    if greeting := _OPENING.match(text):
+        spans.append(greeting.span())
+    if sent_from := _SENT_FROM.search(text, end - _LONGEST_SENT_FROM, end):
+        spans.append(sent_from.span())
+        end = sent_from.start()
+    closing = (text, end - _LONGEST_SIGN_OFF, end)
+    if _CLOSING_NAME.search(*closing) and (sign_off := _SIGN_OFF.search(*closing)):
+        spans.append(sign_off.span(1))
+    return [(*span, COURTESIES) for span in spans] if spans else []

@@ -1,20 +1,24 @@
 """Which languages a pile of texts is in."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 
 from gistmap.arrays import Array
-from gistmap.text.language import language_names, stop_words
+from gistmap.text.language import all_stop_words, language_names, stop_words
 from gistmap.text.sample import sample
 from gistmap.text.tokens import normalise
 
 _SAMPLE_SIZE = 300
 _MIXED_FROM = 0.1
 _NAMED_FROM = 0.03
+_GRAMMAR_FROM, _LEAST_WORDS = 0.15, 30
+"""The share of a language's texts that hold one of its stop words, and their distinct words."""
+_CLEAR_LEAD, _SURE_LEAD = 1.3, 2
+"""Log-likelihood over English for each byte. Sentences have 1.3 or more; other scripts over 3."""
 _ENGLISH_SPELLING = re.compile(
     r"\b(?:th|wh|sh)|(?:ing|[^ i]ed|[lrtcnae]y|ght|th|ow|ew|ous|ment|tion|ness|ss|[cr]k)s?\b|ea|oo"
 )
@@ -71,8 +75,7 @@ def _excerpt(text: str) -> str:
 def _is_plain_english(excerpts: list[str]) -> bool:
     """Whether most excerpts look English, and hardly any look like something else."""
     english_words = stop_words("en")
-    lists = (files("gistmap.text") / "stopwords").iterdir()
-    all_words = stop_words("+".join(sorted(it.name.removesuffix(".txt") for it in lists)))
+    all_words = all_stop_words()
     english = foreign = 0
     for text in excerpts:
         words = set(text.split())
@@ -105,11 +108,27 @@ def _shares(excerpts: list[str]) -> dict[str, float]:
     for _ in range(50):
         chances = likelihoods * shares + 1e-30
         shares = (chances / chances.sum(axis=1, keepdims=True)).sum(axis=0) + prior
-    votes = np.bincount(chances.argmax(axis=1), minlength=len(codes))
-    order = np.argsort(-votes, kind="stable")
-    # One or two odd texts don't make a language.
-    kept = [place for place in order if votes[place] > 2 or place == order[0]]
-    return {codes[place]: float(votes[place] / votes[kept].sum()) for place in kept}
+    chosen = chances.argmax(axis=1)
+    leads = (scores[np.arange(len(chosen)), chosen] - scores[:, codes.index("en")]) / sizes[:, 0]
+    votes = Counter(codes[place] for place in chosen)
+    kept: dict[str, int] = {}
+    for code, count in votes.most_common():
+        rows = np.flatnonzero(chosen == codes.index(code))
+        is_main = not kept and (code == "en" or votes["en"] < _MIXED_FROM * len(chosen))
+        # One or two odd texts don't make a language.
+        if is_main or (count > 2 and _is_evident(code, [excerpts[i] for i in rows], leads[rows])):
+            kept[code] = count
+    return {code: count / sum(kept.values()) for code, count in kept.items()} or {"en": 1.0}
+
+
+def _is_evident(code: str, excerpts: list[str], leads: Array) -> bool:
+    """Whether excerpts are in a language, and not codes or names that happen to resemble it."""
+    words, own = [set(it.split()) for it in excerpts], stop_words(code) - stop_words("en")
+    has_grammar = np.mean([bool(it & own) for it in words]) >= _GRAMMAR_FROM
+    is_varied = len(set().union(*words)) >= _LEAST_WORDS
+    lead = np.median(leads)
+    signs = (has_grammar, is_varied, lead >= _CLEAR_LEAD)
+    return bool(code == "en" or lead >= _SURE_LEAD or sum(map(bool, signs)) >= 2)
 
 
 def _scores(excerpts: list[str], codes: list[str]) -> Array:

@@ -60,6 +60,12 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(normalise(listed).split()) | {"the", "of", "and"}
 
 
+@cache
+def all_stop_words() -> frozenset[str]:
+    """The stop words of every language that has a list."""
+    return stop_words("+".join(language_names()))
+
+
 def stem(words: Sequence[str], language: str) -> list[str]:
     """Snowball stems, or the words themselves in a language that has no stemmer.
 

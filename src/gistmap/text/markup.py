@@ -1,25 +1,37 @@
-"""HTML, LaTeX, character entities, encoded files, links and e-mail addresses."""
+"""HTML, LaTeX, character entities, links, e-mail addresses and handles."""
 
 import html
 import re
 import string
 import unicodedata
+from collections.abc import Callable, Iterator
+
+from gistmap.text.spans import Span, between
 
 _BLOCK_TAGS = "p|div|br|hr|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|blockquote|pre|html|body|head"
-_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS})\b[^<>]*>", re.IGNORECASE)
-_TAG = re.compile(r"</?[a-z][\w:-]*(?:\s[^<>]*)?/?>|<[!?][^<>]*>", re.IGNORECASE)
-_SIGN_OF_HTML = re.compile(r"<(?:/[a-z][\w:-]*>|br ?/?>|p>\S|[a-z]+ [\w-]+=[\"'])", re.IGNORECASE)
-_UNSHOWN = re.compile(
-    r"<!--.*?(?:(-->)|\Z)|<(?:script|style)\b.*?(?:(</s(?:cript|tyle)>)|\Z)",
+_FONT_TAGS = "b|i|u|em|strong"
+_TAG = re.compile(
+    r"<(?:!--.*?(?:-->|(?P<unclosed>\Z))|(?:script|style)\b.*?(?:</s(?:cript|tyle)>|(?P<open>\Z))"
+    rf"|/?(?P<block>{_BLOCK_TAGS})\b[^<>]*>|/?(?P<font>{_FONT_TAGS})>"
+    r"|/?[a-z][\w:-]*(?:\s[^<>]*)?/?>|[!?][^<>]*>)",
     re.IGNORECASE | re.DOTALL,
+)
+_SIGN_OF_HTML = re.compile(
+    rf"<(?:/[a-z][\w:-]*>|br ?/?>|p>\S|(?:{_FONT_TAGS}|span|code)>\w|[a-z]+ [\w-]+=[\"'])", re.I
 )
 _BULLETIN_CODE = re.compile(r"\[/?(?:b|i|u|url|img|quote|code|color|size)(?:=[^][]*)?]", re.I)
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
-_ENCODED_LINE = r"\n(?:[A-Za-z0-9+/]{60,76}+|M[!-`]{60}+)\r?(?=\n)"
-_ENCODED_FILE = re.compile(rf"{_ENCODED_LINE}(?:{_ENCODED_LINE}){{2,}}")
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
 # Some exports lose the ampersand: "it #39;s".
 _BROKEN_ENTITY = re.compile(r" (#\d{2,4};|quot;)")
+_MISSING = (
+    r"(?i:(?:\w++ )?(?:removed|deleted|omitted|redacted|withheld|inaudible|unreadable|blank|empty"
+    r"|gelöscht|entfernt|supprimé|eliminado|rimosso|removido|verwijderd|удалено)(?: by [\w ]++)?"
+    r"|no (?:[\w ]+ (?:available|provided|given)|abstract|subject|title|text))\.?"
+)
+PLACEHOLDER, _ANGLED_PLACEHOLDER = re.compile(rf"\[{_MISSING}]"), re.compile(f"<{_MISSING}>")
+QUOTE_MARK = r"[ \t]{0,3}+[|:]?>(?![=\d])[ \t>|:]*+"
+_QUOTE_MARK = re.compile(rf"\n{QUOTE_MARK}")
 
 _ACCENTS = dict(zip("`'^~\"Hvc", "\u0300\u0301\u0302\u0303\u0308\u030b\u030c\u0327", strict=True))
 _ACCENT = re.compile(r"""(\{)?\\([`'^~"]|[Hvc](?=\{))(\{)?([a-zA-Z])(?(3)\})(?(1)\})""")
@@ -36,65 +48,98 @@ _PATH_OR_COMMAND = re.compile(
 
 # These start with a fixed string, which `re` finds many times faster than a class.
 _LINK_END = r"[^\s<>\"()\[\]\u2e80-\uffef]*(?<![.,;:!?'])"
-_AFTER_SCHEME = re.compile(rf"://{_LINK_END}")
-_DOMAIN_AND_PATH = re.compile(rf"\.(?:com|org|ly|co|io)/{_LINK_END}")
-_WWW = re.compile(rf"www\.(?<!\wwww\.)\w{_LINK_END}")
-_MAIL_DOMAIN = re.compile(r"@(?<=[\w.+-]@)[a-z0-9-]+(?:\.[a-z0-9-]+)+", re.IGNORECASE)
 _MAILBOX = string.ascii_letters + string.digits + "._%+-"
+_LONGEST_MAILBOX = 64
+_LINKS = (
+    ("://", re.compile(rf"://{_LINK_END}"), string.ascii_letters),
+    ("/", re.compile(rf"\.(?:com|org|ly|co|io)/{_LINK_END}"), _MAILBOX),
+    ("www.", re.compile(rf"www\.(?<!\wwww\.)\w{_LINK_END}"), ""),
+    # A domain ends in letters, unlike the version in react@18.2.0.
+    ("@", re.compile(r"@(?a:(?<=[\w.+-]@)(?:[\w-]++\.)+[a-zA-Z]{2,}+)"), _MAILBOX),
+    # Not a handle: @types/node, @Test(timeout), `@media`, @@ROWCOUNT, @5pm.
+    ("@", re.compile(r"@(?<![\w@`/]@)[a-zA-Z_](?a:\w++(?:[.-]\w++)*+)(?![\w/(`@])"), ""),
+)
+"""What a text must hold, the end of a link or address, and the characters of its beginning."""
+
+
+def plain(fragment: str) -> str:
+    """A piece of raw text without markup, entities, placeholders, links, addresses and handles."""
+    text = strip_markup(fragment)
+    if "[" in text or "<" in text:
+        text = PLACEHOLDER.sub(" ", _ANGLED_PLACEHOLDER.sub(" ", text))
+    if ("/" in text or "@" in text or "www." in text) and (links := list(find_links(text))):
+        text = " ".join([text[start:end] for start, end in between(links, len(text))])
+    return text.strip()
 
 
 def strip_markup(text: str) -> str:
-    """Without tags, and with entities as the characters they stand for.
-
-    A text that only mentions a tag ("centre a <div>") or has <brackets> is not HTML, and stays.
-    """
-    text = _strip_latex(_strip_tags(text))
-    if ";" in text:
-        if "#" in text or "quot;" in text:
-            text = _BROKEN_ENTITY.sub(r"&\1", text)
-        text, entities = _ENTITY.subn(lambda entity: html.unescape(f"&{entity[1]}"), text)
-        if entities:
-            text = _strip_tags(text)
+    """The text without tags, commands and quote marks, and with its entities decoded."""
+    text = render(text)
+    if "\\" in text and _SIGN_OF_LATEX.search(text):
+        text = _strip_latex(text)
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
+    if ">" in text:
+        text = _QUOTE_MARK.sub("\n", text)
     return _BULLETIN_CODE.sub(" ", text) if "[/" in text else text
 
 
-def strip_codes(text: str) -> str:
-    """Without terminal colours, and without files that were pasted in as base64 or uuencode."""
-    text = _TERMINAL_COLOUR.sub("", text) if "\x1b" in text else text
-    return _ENCODED_FILE.sub("", text) if "\n" in text else text
+def render(text: str, offsets: list[int] | None = None) -> str:
+    """The text as a browser shows it. One that only mentions a tag ("centre a <div>") stays.
+
+    If that differs from the text, an empty list given as `offsets` is filled with the place in
+    the text of each character shown, and of the end.
+    """
+    if "<" in text and _SIGN_OF_HTML.search(text):
+        text = _replace(text, _TAG, _shown_for_tag, offsets)
+    if ";" in text:
+        if "#" in text or "quot;" in text:
+            text = _replace(text, _BROKEN_ENTITY, _shown_for_entity, offsets)
+        text = _replace(text, _ENTITY, _shown_for_entity, offsets)
+        if "<" in text and _SIGN_OF_HTML.search(text):
+            text = _replace(text, _TAG, _shown_for_tag, offsets)
+    return text
 
 
-def strip_links(text: str) -> str:
-    if "://" in text:
-        text = _cut(text, _AFTER_SCHEME, string.ascii_letters)
-    if "/" in text:
-        text = _cut(text, _DOMAIN_AND_PATH, _MAILBOX)
-    return _WWW.sub(" ", text) if "www." in text else text
+def find_links(text: str) -> Iterator[Span]:
+    """The spans of links, e-mail addresses and handles. They may overlap."""
+    for sign, ending, beginning in _LINKS:
+        if sign in text:
+            for match in ending.finditer(text):
+                start, end = match.span()
+                before = text[max(start - _LONGEST_MAILBOX, 0) : start]
+                yield start - len(before) + len(before.rstrip(beginning)), end
 
 
-def strip_addresses(text: str) -> str:
-    return _cut(text, _MAIL_DOMAIN, _MAILBOX) if "@" in text else text
+def _shown_for_entity(entity: re.Match[str]) -> str:
+    return html.unescape(f"&{entity[1]}")
 
 
-def _cut(text: str, ending: re.Pattern[str], beginning: str) -> str:
-    """Remove each `ending` together with the characters of `beginning` before it."""
-    *parts, last = ending.split(text)
-    return " ".join([*(part.rstrip(beginning) for part in parts), last])
+def _shown_for_tag(tag: re.Match[str]) -> str:
+    shown = {"block": "\n", "font": "", "unclosed": tag[0], "open": tag[0]}
+    return shown.get(tag.lastgroup or "", " ")
 
 
-def _hide_if_closed(element: re.Match[str]) -> str:
-    return " " if element.lastindex else element[0]
-
-
-def _strip_tags(text: str) -> str:
-    if "<" not in text or not _SIGN_OF_HTML.search(text):
-        return text
-    return _TAG.sub(" ", _BLOCK_TAG.sub("\n", _UNSHOWN.sub(_hide_if_closed, text)))
+def _replace(
+    text: str,
+    pattern: re.Pattern[str],
+    new: Callable[[re.Match[str]], str],
+    offsets: list[int] | None,
+) -> str:
+    """`pattern.sub`, which keeps `offsets` in step with the text."""
+    if offsets is None or not pattern.search(text):
+        return pattern.sub(new, text)
+    before, pieces, at = offsets[:] or range(len(text) + 1), [], 0
+    offsets.clear()
+    for match in pattern.finditer(text):
+        pieces += [text[at : match.start()], new(match)]
+        offsets += [*before[at : match.start()], *[before[match.start()]] * len(pieces[-1])]
+        at = match.end()
+    offsets += before[at:]
+    return "".join(pieces) + text[at:]
 
 
 def _strip_latex(text: str) -> str:
     """With accents on their letters, and without commands. Their arguments stay."""
-    if "\\" not in text or not _SIGN_OF_LATEX.search(text):
-        return text
     text = _ACCENT.sub(lambda it: unicodedata.normalize("NFC", it[4] + _ACCENTS[it[2]]), text)
     return _PATH_OR_COMMAND.sub(lambda it: it[1] or " ", text)

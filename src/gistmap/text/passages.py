@@ -5,20 +5,23 @@ A passage is the shingles that come together in the same texts, so it may share 
 message, be wrapped anywhere, and have a name in the middle.
 """
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from gistmap.arrays import Array
-from gistmap.parallel import map_threads
-from gistmap.text.scan import DIGIT, UNSPACED, Block, batches, join
+from gistmap.text.courtesies import NAME
+from gistmap.text.scan import DIGIT, UNSPACED, Block, join
+from gistmap.text.spans import Mark
 
+PASSAGES = "repeated passages"
 SHINGLE = 4
 SURE_LENGTH = 7
 """So many words of a passage in a row are that passage, even where the rest of it is missing."""
 LONGEST_SLOT = 3
-_CLOSING_MARKS = ".,:;!?)]*-。，！？： "
+_TAIL = re.compile(rf"(?:,(?: {NAME}){{1,{LONGEST_SLOT}}}(?=\s*\n))?[.,:;!?)\]*。，！？： -]*")
+"""What goes with a passage that it follows: a name that ends the line, and punctuation."""
 
 Passage = tuple[str, ...]
 """The fixed pieces of a passage, between which a name may vary."""
@@ -39,6 +42,13 @@ class Words:
     def __len__(self) -> int:
         return len(self.starts)
 
+    def within(self, rows: Array, starts: Array, ends: Array) -> Array:
+        """The words that start in these spans of these texts."""
+        spans = np.searchsorted(
+            self.starts, self.block.borders[rows] + 1 + np.stack([starts, ends])
+        )
+        return np.concatenate([np.arange(*span) for span in spans.T.tolist()])
+
     def shingles(self) -> tuple[Array, Array]:
         """The first word and the hash of each shingle."""
         firsts = np.flatnonzero(self.text_of[: 1 - SHINGLE] == self.text_of[SHINGLE - 1 :])
@@ -56,45 +66,36 @@ class Words:
         return firsts[opens], firsts[closes] + SHINGLE - 1
 
 
-@dataclass(frozen=True)
-class _Shingles:
-    hashes: Array
-    """In rising order."""
-    least_words: Array
-    """How long a stretch with that shingle must be to count as its passage."""
+def mark_passages(texts: Sequence[str], passages: Sequence[Passage]) -> list[list[Mark]]:
+    """For each text, where it holds one of the passages."""
+    known, least_words = _index(passages)
+    words = Words(texts)
+    firsts, hashes = words.shingles()
+    places = np.searchsorted(known, hashes).clip(max=len(known) - 1)
+    is_known = known[places] == hashes
+    firsts, least_words = firsts[is_known], least_words[places[is_known]]
+    marks: list[list[Mark]] = [[] for _ in texts]
+    if not len(firsts):
+        return marks
+    opens, closes = _bridge_slots(words, *words.spans(firsts))
+    least = np.minimum.reduceat(least_words, np.searchsorted(firsts, opens))
+    origins = words.block.borders[words.text_of[opens]] + 1
+    found = [words.text_of[opens], words.starts[opens] - origins, words.ends[closes] - origins]
+    for row, start, end in np.stack(found, axis=1)[closes - opens + 1 >= least].tolist():
+        tail = _TAIL.match(texts[row], end)
+        marks[row].append((start, tail.end() if tail else end, PASSAGES))
+    return marks
 
 
-def strip_passages(texts: Sequence[str], passages: Sequence[Passage]) -> list[str]:
-    """The texts without the passages; one that holds nothing else stays whole."""
-    if not passages:
-        return list(texts)
-    shingles = _index(passages)
-    parts = map_threads(lambda batch: _strip_batch(batch, shingles), batches(texts))
-    return [text for part in parts for text in part]
-
-
-def _index(passages: Sequence[Passage]) -> _Shingles:
+def _index(passages: Sequence[Passage]) -> tuple[Array, Array]:
+    """The passages' shingles in rising order, and how long a run with each must be to count."""
     words = Words([piece for passage in passages for piece in passage])
     passage_of = np.repeat(np.arange(len(passages)), list(map(len, passages)))[words.text_of]
     firsts, hashes = words.shingles()
     sure = SURE_LENGTH * np.where(words.is_unspaced[firsts], 2, 1)
     least_words = np.minimum(np.bincount(passage_of)[passage_of[firsts]], sure)
     order = np.lexsort((least_words, hashes))
-    return _Shingles(hashes[order], least_words[order])
-
-
-def _strip_batch(texts: list[str], shingles: _Shingles) -> list[str]:
-    words = Words(texts)
-    firsts, hashes = words.shingles()
-    places = np.searchsorted(shingles.hashes, hashes).clip(max=len(shingles.hashes) - 1)
-    known = shingles.hashes[places] == hashes
-    firsts, least_words = firsts[known], shingles.least_words[places[known]]
-    if not len(firsts):
-        return texts
-    opens, closes = _bridge_slots(words, *words.spans(firsts))
-    least = np.minimum.reduceat(least_words, np.searchsorted(firsts, opens))
-    long_enough = closes - opens + 1 >= least
-    return _cut(texts, words, opens[long_enough], closes[long_enough])
+    return hashes[order], least_words[order]
 
 
 def _bridge_slots(words: Words, opens: Array, closes: Array) -> tuple[Array, Array]:
@@ -112,23 +113,3 @@ def _is_slot(gap: str) -> bool:
     first, last = gap.lstrip(" ")[:1], gap.rstrip(" ")[-1:]
     is_message = first in ":：" or (first in ".!?\n。" and last in ".!?\n。")
     return not is_message and not any(word[0].islower() for word in gap.split())
-
-
-def _cut(texts: list[str], words: Words, opens: Array, closes: Array) -> list[str]:
-    rows = words.text_of[opens]
-    words_before = np.append(0, np.cumsum(~words.is_number))
-    removed = np.bincount(rows, words_before[closes + 1] - words_before[opens], len(texts))
-    has_more = (removed < np.diff(words_before[words.offsets]))[rows]
-    rows, opens, closes = rows[has_more], opens[has_more], closes[has_more]
-    origins = words.block.borders[rows] + 1
-    cuts: dict[int, list[int]] = {}
-    spans = np.stack([rows, words.starts[opens] - origins, words.ends[closes] - origins], axis=1)
-    for row, start, end in spans.tolist():
-        cuts.setdefault(row, []).extend((start, end))
-    stripped = list(texts)
-    for row, edges in cuts.items():
-        text = texts[row]
-        kept = zip([0, *edges[1::2]], [*edges[::2], len(text)], strict=True)
-        pieces = (text[start:end].lstrip(_CLOSING_MARKS if start else "") for start, end in kept)
-        stripped[row] = "\n".join(piece.strip() for piece in pieces).strip()
-    return stripped
