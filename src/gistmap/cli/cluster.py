@@ -125,4 +125,5 @@ def _check_folder_name(out: Path) -> None:
 def _words(path: Path | None) -> tuple[str, ...]:
     from gistmap.io.small import read_small
 
-    return tuple(re.findall(r"[^\s,;\"\ufeff]+", read_small(path))) if path else ()
+    entries = re.findall(r"[^\r\n\t,;\"\ufeff]+", read_small(path)) if path else []
+    return tuple(filter(None, map(str.strip, entries)))

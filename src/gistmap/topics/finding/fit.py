@@ -37,7 +37,7 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
     raw = Distinct.among(documents.texts, supplies.embeddings, supplies.copies)
     core = raw.take(slice(settings.core))
     anticipate(core.texts, settings, supplies)
-    cleaner = Cleaner.learn(core.texts)
+    cleaner = Cleaner.learn(core.texts, core.copies)
     texts = Distinct.among(clean(cleaner, core.texts), core.embeddings, core.copies)
     check_enough(documents, len(texts), (settings.n_topics or 0) - len(supplies.seeds))
     reader = make_reader(cleaner, texts.texts, settings, supplies)
@@ -59,7 +59,7 @@ def fit(documents: Documents, settings: Settings, supplies: Supplies | None = No
         learned.features,
         learned.positions,
         notes,
-        _set_aside(cleaner, len(raw) / len(core), raw, of_raw < 0),
+        _set_aside(cleaner, raw.copies.sum() / core.copies.sum(), raw, of_raw < 0),
         supplies.seeds,
     ).counted()
     if supplies.seeds:
@@ -116,7 +116,7 @@ def _reading_notes(reader: Reader, settings: Settings) -> list[str]:
 def _set_aside(
     cleaner: Cleaner, scale: float, raw: Distinct, blank: Array
 ) -> tuple[tuple[str, int], ...]:
-    """`scale` takes the cleaner's counts from the texts that it saw to all of them."""
+    """`scale` takes the cleaner's counts from the rows that it saw to all of them."""
     stock: Counter[str] = Counter()
     for place in np.flatnonzero(blank):
         if text := raw.texts[place].strip():
