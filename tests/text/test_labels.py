@@ -31,6 +31,7 @@ def laid_out(layout: str, messages: list[str]) -> list[str]:
         "Name: {first} {last}\nEmail: a{n}@example.com\nPhone: 555 01{n}\nYour message: {0}",
         "<p><b>Name:</b> {first} {last}</p><p><b>Message:</b><br>{0}</p>",
         "Case {n} for {first} {last} in {last}\nFrom: a@example.com\nDate: 2024-03-01\n\n{0}",
+        "{0} Town: {last}",
         "Anfrage Nr. {n} von {first} {last}\r\nNachricht: {0}",
         "What is your name?\n{first} {last}\nHow can we help?\n{0}\nAnything else?\nNo",
         "### Describe the bug\n\n{0}\n\n### Logs\n\n_No response_",
@@ -66,6 +67,14 @@ def test_a_tag_that_tells_the_subject_stays(shop, layout):
     assert Cleaner.learn(texts).clean(texts) == texts
 
 
+def test_a_field_keeps_values_that_tell_the_subject(shop, messages):
+    texts = [f"Desk: {row['subject']}\nText: {row['message']}" for row in shop]
+    kept = [f"{row['subject']}\n{row['message']}" for row in shop]
+    assert Cleaner.learn(texts).clean(texts) == kept
+    texts = laid_out("Reason: {last}\nText: {0}", messages)
+    assert all(it.split("\n")[0] in LAST for it in Cleaner.learn(texts).clean(texts))
+
+
 def test_a_label_stays_where_the_rest_says_little():
     faults = ["broken", "not working", "does not start", "is very slow", "needs replacing"]
     texts = [f"{thing}: {fault}" for thing in ("Printer", "Laptop", "Phone") for fault in faults]
@@ -82,6 +91,12 @@ def test_a_bracketed_cell_in_many_rows_is_a_placeholder(messages):
     texts = [*messages, "[post usunięty]", "[lid cracked]"]
     cleaner = Cleaner.learn(texts, [1] * len(messages) + [30, 1])
     assert cleaner.spans(texts[-2:]) == [[], [(0, 13)]]
+
+
+def test_a_routine_field_is_read_if_the_text_has_nothing_else(messages):
+    cleaner = Cleaner.learn(laid_out("{first} {last}\nTown: {last}\nText: {0}", messages))
+    texts = ["Lost Card", "Town: Alder", "Ash Alder\nTown: Alder\nText: lost card"]
+    assert cleaner.clean(texts) == ["Lost Card", "Town: Alder", "lost card"]
 
 
 def test_a_learned_blank_field_is_still_an_answer_alone(messages):

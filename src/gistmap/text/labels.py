@@ -19,7 +19,7 @@ from gistmap.text.markup import PLACEHOLDER
 from gistmap.text.passages import Words
 from gistmap.text.spans import Mark
 
-LABELS, BLANK_FIELDS = "speakers, field names and other labels", "fields without an answer"
+LABELS, FIELDS = "speakers, field names and other labels", "routine and unanswered fields"
 
 _NAME = r"\b[A-ZÀ-ÞА-Я][^\W\d]*+(?:['-][A-Z][^\W\d]*+)*+(?!\d)"
 _SLOTS = {
@@ -31,13 +31,19 @@ _NUMBER = re.compile(f"(?P<number>{_SLOTS['number']})")
 _SLOT = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SLOTS.items()))
 _FULL_NAME = re.compile(_SLOTS["names"])
 _SLOT_NAME, _DIGIT = re.compile(r"\{\w+}"), re.compile(r"\d")
+_VALUE = re.compile(rf"[ \t]*+[^\n.!?:。]{{1,40}}?(?=[ \t\r]*+\n| {_NAME}: )")
+_ASKS_SUBJECT = re.compile(
+    "reason|subject|topic|categor|issue|problem|type|error|fault|summary|title|messag|comment"
+    "|grund|betreff|thema|motif|motiv|objet|asunto|reden|причин|тема|原因|问题|理由",
+    re.IGNORECASE,
+)
 _TIME = r"[\[(]?\d++[:/.-]\d[\d:/., T-]*+(?:[AaPp][Mm])?[\])]?"
 _PREFIX = re.compile(
     rf"(?:{_TIME}[ -]*+)?(?:\**+[^\W\d][\w'./-]*+(?: [\w'./-]++){{0,3}}(?: ?{_TIME}| \([\w ]++\))?"
     r"\**+ ?(?::(?:\*\*)?(?!\S)|：)|<[^\W\d][\w-]*+>)"
 )
 _BRACKETED = re.compile(r"[\[<【][^\W\d][\w ]{1,40}+[\]>】](?!\()")
-_INLINE_FIELD = re.compile(rf" {_NAME}:(?= )")
+_INLINE_FIELD = re.compile(rf" {_NAME}:(?= )|(?<=[.!?|]) \w++(?: \w++){{0,2}}:(?= )|(?<=。)\w++：")
 _LINE = re.compile(r"\n[ \t]*+(\S(?:.*\S)?)")
 _HEADING = re.compile(r"#++ .+|\*\*.+\*\*|.+[:：?]")
 _MOST_TEXTS, _OPENING, _LONGEST_LINE = 500, 500, 80
@@ -49,7 +55,7 @@ _SURE_IN_FORMS, _SURE_ALONE = 0.1, 1 / 3
 _MOST_LIKENESS = 2
 _LEAST_WORTH, _TALKATIVE = 2.5, 0.75
 """What the rest must say at this quantile of the texts, as many turns are only "Yes"."""
-_MOST_SMALL = 0.3
+_MOST_SMALL, _FILLED_FROM = 0.3, 0.7
 _MOST_BLANK_WORDS = 4
 _VARYING = re.compile(r"\{name|\{number}.*\n")
 _SPEAKER = re.compile(r"\n(?:\W*\{number}.*|\{names}\W*|.* \{number}\W*)[:：>]")
@@ -74,12 +80,12 @@ def find_labels(texts: Sequence[str], copies: Array) -> tuple[str, ...]:
 def mark_labels(text: str, labels: tuple[str, ...]) -> list[Mark]:
     """Where a text holds these labels."""
     found = _pattern(labels).finditer(text)
-    return [(*it.span(), BLANK_FIELDS if it.lastgroup else LABELS) for it in found]
+    return [(*it.span(), FIELDS if it.lastgroup else LABELS) for it in found]
 
 
 def _candidates(text: str) -> Iterator[tuple[int, int, str]]:
     """The span and template of all that is laid out like a label."""
-    fields = _INLINE_FIELD.finditer(text) if ":" in text else ()
+    fields = _INLINE_FIELD.finditer(text) if ": " in text or "：" in text else ()
     for match in (*_BRACKETED.finditer(text), *fields):
         if not PLACEHOLDER.match(match[0]):
             yield match.start(), match.end(), match[0]
@@ -89,8 +95,8 @@ def _candidates(text: str) -> Iterator[tuple[int, int, str]]:
         if prefix := _PREFIX.match(line):
             for template in {_NUMBER.sub(_slot, prefix[0]), _SLOT.sub(_slot, prefix[0])}:
                 yield start, start + prefix.end(), f"\n{template}"
-        if has_lines and len(line) <= _LONGEST_LINE and (template := _whole_line(line, prefix)):
-            yield start, end, f"\n{template}\n"
+        if has_lines and len(line) <= _LONGEST_LINE and (whole := _whole_line(line, prefix)):
+            yield start, end, f"\n{whole}\n"
 
 
 def _whole_line(line: str, prefix: re.Match[str] | None) -> str | None:
@@ -139,6 +145,25 @@ def _judged(texts: Sequence[str], places: dict[str, Array]) -> Iterator[str]:
             or judge.likeness(rows, groups, rest) <= _MOST_LIKENESS
         ):
             yield template
+            if is_sure and _is_detail(judge, texts, template, places[template]):
+                yield template + "{value}"
+
+
+def _is_detail(judge: Judge, texts: Sequence[str], label: str, places: Array) -> bool:
+    """Whether a field holds one of a few keywords, beside a message that they tell nothing of."""
+    found = {row: it for row, _, end in places.tolist() if (it := _VALUE.match(texts[row], end))}
+    groups = number([_NUMBER.sub("", it[0]) for it in found.values()])[1]
+    is_listed = len(found) >= _FILLED_FROM * len(places) and 2 * groups.max() < len(found)
+    if not is_listed or not label.endswith((":", "：")) or _ASKS_SUBJECT.search(label):
+        return False
+    rows = np.array([*found])
+    inside = judge.words.within(rows, *np.array([it.span() for it in found.values()]).T)
+    rest = judge.rest(inside)
+    return (
+        not judge.is_message(rows, inside, 0)
+        and judge.is_message(rows, rest, _LEAST_WORTH, _TALKATIVE)
+        and judge.likeness(rows, groups, rest) <= _MOST_LIKENESS
+    )
 
 
 def _holds_names(judge: Judge, inside: Array, texts: int) -> bool:
@@ -158,13 +183,14 @@ def _is_blank_field(line: str) -> bool:
 
 @cache
 def _pattern(labels: tuple[str, ...]) -> re.Pattern[str]:
-    """Matches any of the labels; in a named group, if it is a stock answer."""
+    """Matches any of the labels; in a named group, if it takes a field's value with it."""
     options = []
     for place, label in enumerate(labels):
         pattern = re.escape(label.strip("\n"))
-        for name, slot in _SLOTS.items():
+        for name, slot in (*_SLOTS.items(), ("value", _VALUE.pattern)):
             pattern = pattern.replace(rf"\{{{name}\}}", f"(?:{slot})")
-        pattern = f"(?P<blank{place}>{pattern})" if _is_blank_field(label) else pattern
+        if label.endswith(("}\n", "{value}")) or _is_blank_field(label):
+            pattern = f"(?P<field{place}>{pattern})"
         opening = r"\n[ \t]*+" * label.startswith("\n")
         options.append(opening + pattern + r"(?=[ \t\r]*+\n)" * label.endswith("\n"))
     return re.compile("|".join(options))

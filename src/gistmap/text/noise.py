@@ -15,7 +15,7 @@ from gistmap.text.boilerplate import find_boilerplate
 from gistmap.text.corpus import tokenise
 from gistmap.text.courtesies import COURTESIES, mark_courtesies
 from gistmap.text.judge import worth
-from gistmap.text.labels import BLANK_FIELDS, find_labels, mark_labels
+from gistmap.text.labels import FIELDS, find_labels, mark_labels
 from gistmap.text.mail import HEADERS, QUOTES, mark_mail
 from gistmap.text.markup import (
     PLACEHOLDER,
@@ -38,7 +38,7 @@ _READ_AT_EACH_END = 10_000
 _ALWAYS_COUNTED = 0.005
 """A text in this share of the rows is always read, as a sample would miscount its copies."""
 _MARKUP, _PLACEHOLDERS, _LINKS = "markup", "placeholders", "links, addresses and handles"
-_STANDS_ALONE = {QUOTES: 2, COURTESIES: 1, PASSAGES: 0, BLANK_FIELDS: 0, HEADERS: 0}
+_STANDS_ALONE = {QUOTES: 2, COURTESIES: 1, PASSAGES: 0, FIELDS: 0, HEADERS: 0}
 """What may prove to be the message, likeliest first. It is, unless the rest has this `worth`, or
 half the worth of the two together."""
 _SURE_MESSAGE = 200
