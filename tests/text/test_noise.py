@@ -277,6 +277,13 @@ def test_short_lines_under_thanks_are_no_signature():
     assert Cleaner().clean([f"hi\nthanks\n{lines}"])[0].endswith(lines)
 
 
+def test_blank_html_above_a_quote_is_no_message():
+    text = (
+        "<div>&nbsp;   </div>" * 100 + "<p>On 3 May 2025, Ash wrote:</p><p>The lid is cracked</p>"
+    )
+    assert Cleaner().clean([text]) == ["The lid is cracked"]
+
+
 def test_a_stock_answer_loses_its_signature():
     assert Cleaner().clean(["No\nRegards\nHazel Oak"]) == ["No"]
 

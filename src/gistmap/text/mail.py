@@ -38,7 +38,7 @@ _PREFIXES = rf"(?:{any_of('re, fw, fwd, aw, wg, tr, sv, rv')} ?: *)"
 
 # These start with a fixed character, which `re` finds fast.
 _HEADERS = re.compile(
-    rf"\n[> ]*+(?![a-z])(?=[^ \n:：]{{1,30}}+(?: el)?+ ?[:：]){_FIELD} ?[:：].*"
+    rf"\n[> ]*+(?=[^ \n:：]{{1,30}}+(?: el)?+ ?[:：]){_FIELD} ?[:：].*"
     rf"(?:\n[ \t]++\S.*|\n[> ]*+{_FIELD} ?[:：].*)+"
 )
 _MAIN_FIELD_LINE = re.compile(rf"\n[> ]*(?:{_MAIN_FIELD}) ?[:：]")
@@ -58,7 +58,7 @@ _CLOSING_COLON = re.compile(r":(?=[ \t\r]*\n| >)")
 _STARTS_ATTRIBUTION = rf"(?:{_ON} (?=[^.!?\n]{{0,30}}\d)|In (?:article|message|<))"
 _ATTRIBUTION_START = re.compile(rf"\n[>|: ]*+{_STARTS_ATTRIBUTION}")
 _FLAT_ATTRIBUTION_START = re.compile(rf" {_STARTS_ATTRIBUTION}")
-_ATTRIBUTION_END = re.compile(rf"{_WROTE} ?[:：]\Z")
+_ATTRIBUTION_END = re.compile(rf"{_WROTE} ?:\Z")
 _DATED_ATTRIBUTION = re.compile(rf"\n[> ]*+{_ON} (?=.{{0,60}}\d).{{0,160}}{_WROTE}")
 _DATED_START = re.compile(rf"\n{_ON} .*\d")
 _LONGEST_ATTRIBUTION, _LONGEST_VERB, _LONGEST_PREFIX = 160, 14, 6
@@ -73,6 +73,7 @@ def mark_mail(text: str) -> list[Mark]:
     marks = [(*prefix.span(), HEADERS)] if (prefix := _REPLY_PREFIXES.match(text)) else []
     if text.find("\n", 1, -1) < 0 and ": >" not in text:
         return marks
+    # A divider, like headers or a dated attribution below, opens an earlier message.
     blocks: dict[str | None, list[Span]] = {"quote": [], "file": [], None: []}
     for block in _BLOCKS.finditer(text):
         blocks[block.lastgroup].append(block.span())

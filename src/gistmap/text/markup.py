@@ -24,6 +24,7 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
 # Some exports lose the ampersand: "it #39;s".
 _BROKEN_ENTITY = re.compile(r" (#\d{2,4};|quot;)")
+_NUMBERED = re.compile(r"#\d{2,4};")
 _MISSING = (
     r"(?i:(?:\w++ )?(?:removed|deleted|omitted|redacted|withheld|inaudible|unreadable|blank|empty"
     r"|gelöscht|entfernt|supprimé|eliminado|rimosso|removido|verwijderd|удалено)(?: by [\w ]++)?"
@@ -93,7 +94,7 @@ def render(text: str, offsets: list[int] | None = None) -> str:
     if "<" in text and _SIGN_OF_HTML.search(text):
         text = _replace(text, _TAG, _shown_for_tag, offsets)
     if ";" in text:
-        if "#" in text or "quot;" in text:
+        if "quot;" in text or _NUMBERED.search(text):
             text = _replace(text, _BROKEN_ENTITY, _shown_for_entity, offsets)
         text = _replace(text, _ENTITY, _shown_for_entity, offsets)
         if "<" in text and _SIGN_OF_HTML.search(text):

@@ -41,9 +41,9 @@ _MARKUP, _PLACEHOLDERS, _LINKS = "markup", "placeholders", "links, addresses and
 _STANDS_ALONE = {QUOTES: 2, COURTESIES: 1, PASSAGES: 0, FIELDS: 0, HEADERS: 0}
 """What may prove to be the message, likeliest first. It is, unless the rest has this `worth`, or
 half the worth of the two together."""
-_SURE_MESSAGE = 200
-"""So many characters are a message, whatever their words."""
-_LEADING = re.compile(rf"(?:\n{QUOTE_MARK}|\s)*+")
+_SURE_MESSAGE = 30
+"""So many words are a message, whatever they are."""
+_LEADING = re.compile(rf"(?:\n{QUOTE_MARK}|\s[^\S\n]*+)*+")
 _LETTER, _BREAK = re.compile(r"[^\W\d_]"), re.compile("\n")
 _REPLIES_COMPARED = 200
 _RELATED_FROM = 0.2
@@ -146,8 +146,11 @@ class Cleaner:
     def _upheld(self, text: _Marked) -> list[Mark]:
         """The marks that leave a message. Where the rest says too little, the marked part is it."""
         marks = [it for it in text.marks if not (self.keeps_quotes and it[2] == QUOTES)]
-        rest, kinds = _words_left(text, marks), {kind for _, _, kind in marks}
-        for kind, enough in _STANDS_ALONE.items() if len(rest) < _SURE_MESSAGE else ():
+        rest = _words_left(text, marks)
+        if len(rest.split(None, _SURE_MESSAGE)) > _SURE_MESSAGE:
+            return marks
+        kinds = {kind for _, _, kind in marks}
+        for kind, enough in _STANDS_ALONE.items():
             if kind in kinds:
                 others = [it for it in marks if it[2] != kind]
                 restored = _words_left(text, others)
@@ -215,8 +218,12 @@ def _words_left(text: _Marked, marks: list[Mark]) -> str:
 
 
 def _is_message(rest: str, enough: float, whole: str) -> bool:
-    said = worth(rest)
-    is_answer = said >= enough or 2 * said >= worth(whole) or is_stock_answer(rest)
+    is_answer = (
+        not enough
+        or (said := worth(rest)) >= enough
+        or 2 * said >= worth(whole)
+        or is_stock_answer(rest)
+    )
     return is_answer and _LETTER.search(rest) is not None
 
 
