@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.feedback import FIVE, Feedback, code_score, load, theme_score, tone_score
+from gistmap.mentions.clauses import Clauses, Encode
 from gistmap.mentions.codebook import Code, learn_codebook
 from gistmap.mentions.coding import UNKNOWN, assign_codes, learn_lessons
-from gistmap.mentions.parts import Encode, Parts
 from gistmap.mentions.space import learn_space
 from gistmap.mentions.subjects import find_subjects, second_topics
 from gistmap.mentions.tone import TONE_NAMES, learn_tone
@@ -25,7 +25,7 @@ def measure(corpus: Feedback, language: str, encode: Encode | None) -> dict[str,
     started = time.perf_counter()
     table = clause_table(corpus.texts, language)
     quotes = [corpus.texts[row][start:end] for row, start, end in table.tolist()]
-    parts = Parts(tokenise(quotes, language), table[:, 0], encode(quotes) if encode else None)
+    parts = Clauses(tokenise(quotes, language), table[:, 0], encode(quotes) if encode else None)
     space = learn_space(parts, encode)
     points = space.points(parts.corpus, parts.vectors)
     subjects = find_subjects(parts, space, points)

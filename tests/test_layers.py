@@ -20,6 +20,7 @@ LAYERS = [
     {"model"},
     {"seeds"},
     {"features"},
+    {"mentions"},
     {"methods"},
     {"views", "cluster"},
     {"knowledge"},

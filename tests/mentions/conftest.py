@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gistmap.mentions.parts import Parts
+from gistmap.mentions.clauses import Clauses
 from gistmap.mentions.space import learn_space
 from gistmap.text.clauses import clause_table
 from gistmap.text.corpus import tokenise
@@ -50,7 +50,7 @@ def _reviews(count):
 def _parts(texts, encode=None, language="en"):
     table = clause_table(texts, language)
     quotes = [texts[row][start:end] for row, start, end in table.tolist()]
-    return Parts(tokenise(quotes, language), table[:, 0], encode(quotes) if encode else None)
+    return Clauses(tokenise(quotes, language), table[:, 0], encode(quotes) if encode else None)
 
 
 def _fitted(texts, encode=None, language="en"):

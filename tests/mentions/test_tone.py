@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from gistmap.mentions.clauses import Clauses
 from gistmap.mentions.cues import cue_tones, tone_cues
-from gistmap.mentions.parts import Parts
 from gistmap.mentions.tone import NEGATIVE, NEUTRAL, POSITIVE, learn_tone
 
 NEGATED = {
@@ -75,4 +75,4 @@ def test_other_languages(multilingual, parts_of):
 
 def test_no_tone_without_a_way_to_read_the_examples(gym, parts_of):
     assert learn_tone(parts_of(["Sehr gut"], None, "de")) is None
-    assert learn_tone(Parts(gym.parts.corpus, gym.parts.documents, gym.parts.vectors)) is None
+    assert learn_tone(Clauses(gym.parts.corpus, gym.parts.documents, gym.parts.vectors)) is None

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gistmap.arrays import Array, Sparse, unit_rows
+from gistmap.mentions.clauses import Clauses, Encode, directions, word_marks
 from gistmap.mentions.literal import literal_matches, phrases_of
-from gistmap.mentions.parts import Encode, Parts, directions, word_marks
 from gistmap.mentions.space import SubjectSpace
 from gistmap.mentions.subjects import find_subjects
 from gistmap.text.corpus import Corpus, tokenise
@@ -57,7 +57,7 @@ class Codebook:
     """The corpus's own subjects, each the shorter the more a code covers it."""
 
     def log_odds(self, corpus: Corpus, points: Array, space: SubjectSpace) -> Array:
-        """Parts by codes: that the part's document raises the code, going by that part."""
+        """Clauses by codes: that the part's document raises the code, going by that part."""
         odds = _SLOPE * self._closeness(word_marks(corpus, space.words), points, space) + _INTERCEPT
         # A part that has the code's very words is no doubtful guess.
         named = np.maximum(odds + _SLOPE * self.doubts, _LITERAL_ODDS)
@@ -78,7 +78,7 @@ class Codebook:
 
 def learn_codebook(
     codes: Sequence[Code],
-    parts: Parts,
+    parts: Clauses,
     space: SubjectSpace,
     points: Array,
     encode: Encode | None = None,
@@ -166,11 +166,11 @@ class _Wording:
         return np.asarray(unit_rows(centres - space.offset) * centres.any(axis=1, keepdims=True))
 
     def related_words(self, marks: Sparse) -> Array:
-        """Parts by codes: whether the part has a word related to any of the code's."""
+        """Clauses by codes: whether the part has a word related to any of the code's."""
         return np.asarray(marks @ (self.of_codes @ (self.likeness > _RELATED)).T > 0)
 
     def whole_phrases(self, marks: Sparse) -> Array:
-        """Parts by codes: whether the part has each word of a phrase, or a synonym of it."""
+        """Clauses by codes: whether the part has each word of a phrase, or a synonym of it."""
         held = (marks @ (self.likeness > _SYNONYM).T > 0) @ self.of_phrases.T
         is_whole = held >= np.maximum(self.of_phrases.sum(axis=1), 1)
         return np.asarray(is_whole @ self.phrase_codes > 0)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gistmap.arrays import Array, rank_in_group
+from gistmap.mentions.clauses import Clauses, word_marks
 from gistmap.mentions.logistic import Columns, Loss, chance, fit
-from gistmap.mentions.parts import Parts, word_marks
 from gistmap.mentions.space import SubjectSpace
 
 HAS, LACKS, UNKNOWN = 1, 0, -1
@@ -27,8 +27,8 @@ class Lessons:
 
     weights: Array
 
-    def log_odds(self, odds: Array, parts: Parts, space: SubjectSpace, points: Array) -> Array:
-        """Parts by codes, from the codebook's `odds`."""
+    def log_odds(self, odds: Array, parts: Clauses, space: SubjectSpace, points: Array) -> Array:
+        """Clauses by codes, from the codebook's `odds`."""
         columns = _columns(odds, parts, space, points)
         return np.asarray(odds + np.column_stack([columns.scores(it) for it in self.weights]))
 
@@ -36,7 +36,7 @@ class Lessons:
 def learn_lessons(
     coded: Array,
     odds: Array,
-    parts: Parts,
+    parts: Clauses,
     space: SubjectSpace,
     points: Array,
     *,
@@ -64,7 +64,7 @@ def learn_lessons(
 
 
 def assign_codes(odds: Array, documents: Array, coded: Array | None = None, most: int = 2) -> Array:
-    """Parts by codes: the confidence of each part's likeliest `most` codes, and 0 for the rest.
+    """Clauses by codes: the confidence of each part's likeliest `most` codes, and 0 for the rest.
 
     A document keeps what `coded` says of it. It gets no code that it lacks, and each that it has
     goes to its likeliest part with confidence 1, even where that part then has more than `most`.
@@ -80,7 +80,7 @@ def assign_codes(odds: Array, documents: Array, coded: Array | None = None, most
     return confidence
 
 
-def _columns(odds: Array, parts: Parts, space: SubjectSpace, points: Array) -> Columns:
+def _columns(odds: Array, parts: Clauses, space: SubjectSpace, points: Array) -> Columns:
     dense = np.hstack([_POINT_SCALE * points, _ODDS_SCALE * odds], dtype=np.float32)
     return Columns(dense, _WORD_SCALE * word_marks(parts.corpus, space.words))
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from gistmap.arrays import Array, unit_rows
+from gistmap.mentions.clauses import Encode, directions, word_marks
 from gistmap.mentions.lists import read_list
-from gistmap.mentions.parts import Encode, directions, word_marks
 from gistmap.text.clauses import clause_table
 from gistmap.text.corpus import Corpus, number, tokenise
 from gistmap.text.sample import sample

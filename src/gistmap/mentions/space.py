@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from gistmap.arrays import Array, unit_rows
+from gistmap.mentions.clauses import Clauses, Encode, directions, word_marks
 from gistmap.mentions.lists import read_list
-from gistmap.mentions.parts import Encode, Parts, directions, word_marks
 from gistmap.methods.space import centred, latent
 from gistmap.text.corpus import Corpus
 from gistmap.views.words import tfidf
@@ -57,7 +57,7 @@ class SubjectSpace:
         return directions((unit_rows(points) - self.offset) * points.any(axis=1, keepdims=True))
 
 
-def learn_space(parts: Parts, encode: Encode | None = None) -> SubjectSpace:
+def learn_space(parts: Clauses, encode: Encode | None = None) -> SubjectSpace:
     """`encode` made `parts.vectors`, and is given fewer than 2,000 single words.
 
     Without it, a word's meaning comes only from the parts that hold it.

@@ -7,7 +7,7 @@ import numpy as np
 from gistmap.arrays import Array, Sparse, group_sums, one_hot, renumber, unit_rows
 from gistmap.cluster.kmeans import fill_empty, kmeans
 from gistmap.cluster.vote import join
-from gistmap.mentions.parts import Parts, word_marks
+from gistmap.mentions.clauses import Clauses, word_marks
 from gistmap.mentions.space import SubjectSpace
 from gistmap.mentions.ward import ward
 
@@ -34,7 +34,7 @@ class Subjects:
     """The topic of bare verdicts, if there is one."""
 
 
-def find_subjects(parts: Parts, space: SubjectSpace, points: Array, k: int = 0) -> Subjects:
+def find_subjects(parts: Clauses, space: SubjectSpace, points: Array, k: int = 0) -> Subjects:
     """Topics for the parts at `points`, which are from `space`.
 
     With `k`, there are exactly that many, or one for each part, and none is `overall`. Without,
@@ -82,7 +82,7 @@ def _with_every_topic(labels: Array, scores: Array) -> Array:
     return np.where(filled == none, -1, filled)
 
 
-def _centres(parts: Parts, space: SubjectSpace, marks: Sparse, points: Array, k: int) -> Array:
+def _centres(parts: Clauses, space: SubjectSpace, marks: Sparse, points: Array, k: int) -> Array:
     """The most mentioned subjects: midway between their words and the parts that hold those."""
     frequency = parts.document_counts(marks)
     groups = _word_groups(space, frequency, k)

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from gistmap.arrays import Array, Sparse, one_hot
 from gistmap.cluster.graph import nearest
+from gistmap.mentions.clauses import Clauses, Encode, directions
 from gistmap.mentions.cues import CUES, cue_tones, tone_cues
 from gistmap.mentions.lists import read_list
 from gistmap.mentions.logistic import Columns, fit, log_loss
-from gistmap.mentions.parts import Encode, Parts, directions
 from gistmap.text.corpus import Corpus, number, tokenise
 
 POSITIVE, NEUTRAL, NEGATIVE = 1, 0, -1
@@ -46,7 +46,7 @@ class ToneModel:
     """The encoder's vectors of the shipped examples, in half precision."""
     example_tones: Array
 
-    def tones(self, parts: Parts) -> Array:
+    def tones(self, parts: Clauses) -> Array:
         """`POSITIVE`, `NEUTRAL` or `NEGATIVE` for each part, from its own document alone."""
         columns = _columns(parts.corpus, parts.vectors, self.tokens)
         cues = columns.dense[:, -CUES:]
@@ -68,7 +68,7 @@ class ToneModel:
         return np.asarray(self.example_tones[found[:, 0]] * np.interp(cosines[:, 0], _SAME, (0, 1)))
 
 
-def learn_tone(parts: Parts, encode: Encode | None = None) -> ToneModel | None:
+def learn_tone(parts: Clauses, encode: Encode | None = None) -> ToneModel | None:
     """Learn from the shipped examples, and then from the parts whose tone that makes plain.
 
     `encode` made `parts.vectors`. Without it only English has a tone, and otherwise this is None.

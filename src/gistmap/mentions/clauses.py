@@ -15,7 +15,7 @@ Encode = Callable[[list[str]], Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Parts:
+class Clauses:
     """A document's parts are consecutive rows, in the order of its text."""
 
     corpus: Corpus
