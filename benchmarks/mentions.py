@@ -1,77 +1,58 @@
-"""The scores of the mentions method: `python -m benchmarks.mentions FOLDER [NAME...]`."""
+"""The scores for feedback: `python -m benchmarks.mentions FOLDER [NAME...]`."""
 
 import argparse
-import time
+import tempfile
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from benchmarks.feedback import FIVE, Feedback, code_score, load, theme_score, tone_score
-from gistmap.mentions.clauses import Clauses, Encode
-from gistmap.mentions.codebook import Code, learn_codebook
-from gistmap.mentions.coding import UNKNOWN, assign_codes, learn_lessons
-from gistmap.mentions.space import learn_space
-from gistmap.mentions.subjects import find_subjects, second_topics
-from gistmap.mentions.tone import TONE_NAMES, learn_tone
-from gistmap.text.clauses import clause_table
-from gistmap.text.corpus import tokenise
-from gistmap.views.encoder import load_encoder
+from gistmap import GistMap, read
 
-CODED_ROWS, DRAWS = 100, 5
+CODED_ROWS = 100
 
 
-def measure(corpus: Feedback, language: str, encode: Encode | None) -> dict[str, float]:
-    """The scores, and the seconds from texts to topics and tones."""
-    started = time.perf_counter()
-    table = clause_table(corpus.texts, language)
-    quotes = [corpus.texts[row][start:end] for row, start, end in table.tolist()]
-    parts = Clauses(tokenise(quotes, language), table[:, 0], encode(quotes) if encode else None)
-    space = learn_space(parts, encode)
-    points = space.points(parts.corpus, parts.vectors)
-    subjects = find_subjects(parts, space, points)
-    seconds = second_topics(points, subjects.labels, subjects.centres)
-    model = learn_tone(parts, encode)
-    tones = model.tones(parts) if model else np.zeros(len(parts), int)
-    figures = {"seconds": time.perf_counter() - started, "topics": len(subjects.centres)}
+def by_document(table: pa.Table, count: int, *columns: str) -> list[list[tuple]]:
+    found: list[list[tuple]] = [[] for _ in range(count)]
+    for row, *cells in zip(*(table[it].to_pylist() for it in ("row", *columns)), strict=True):
+        found[row - 1].append(tuple(cells))
+    return found
 
-    def mentions(*labellings: np.ndarray) -> list[list[tuple[int, str]]]:
-        found: list[list[tuple[int, str]]] = [[] for _ in corpus.texts]
-        for labels in labellings:
-            for part in np.flatnonzero(labels >= 0):
-                found[parts.documents[part]].append((labels[part], TONE_NAMES[tones[part]]))
-        return found
 
-    both = mentions(subjects.labels, seconds)
-    for name, found in (("theme", both), ("first only", mentions(subjects.labels))):
-        figures[name] = theme_score([{it for it, _ in some} for some in found], corpus.themes)
-    figures["tone"] = tone_score(both, corpus.themes)
+def discovered(corpus: Feedback, **options: object) -> dict[str, float]:
+    """With default settings; and the theme score where half of the texts are new to the model."""
+    model, count = GistMap(**options).fit(corpus.texts), len(corpus.texts)
+    half = GistMap(**options).fit(corpus.texts[::2])
+    found = by_document(model.mention_table(), count, "topic", "tone")
+    later = by_document(half.mentions(corpus.texts), count, "topic", "tone")
+    whole, halved = ([{topic for topic, _ in own} for own in it] for it in (found, later))
+    return {
+        "topics": len(model.topics_),
+        "theme": theme_score(whole, corpus.themes),
+        "tone": tone_score(found, corpus.themes),
+        "theme, fitted half": theme_score(halved[::2], corpus.themes[::2]),
+        "other half": theme_score(halved[1::2], corpus.themes[1::2]),
+    }
 
-    names = corpus.theme_names
-    codes = [Code(name.replace("_", " ")) for name in names]
-    book = learn_codebook(codes, parts, space, points, encode)
-    odds = book.log_odds(parts.corpus, points, space)
-    truth = np.array([[name in themes for name in names] for themes in corpus.themes])
 
-    def scored(odds: np.ndarray, rows: np.ndarray) -> tuple[float, float]:
-        """The code score, and the share that are right of mentions given about 0.9."""
-        confidence = assign_codes(odds, parts.documents)
-        found: list[set[str]] = [set() for _ in corpus.texts]
-        for part, code in np.argwhere(confidence):
-            found[parts.documents[part]].add(names[code])
-        sure = (abs(confidence - 0.9) < 0.05) & np.isin(parts.documents, rows)[:, None]
-        score = code_score([found[row] for row in rows], [corpus.themes[row] for row in rows])
-        return score, float(truth[parts.documents][sure].mean()) if sure.any() else np.nan
-
-    figures["names"], figures["names at .9"] = scored(odds, np.arange(len(truth)))
-    draws = []
-    for seed in range(DRAWS):
-        given, others = np.split(np.random.default_rng(seed).permutation(len(truth)), [CODED_ROWS])
-        coded = np.full(truth.shape, UNKNOWN)
-        coded[given] = truth[given]
-        lessons = learn_lessons(coded, odds, parts, space, points)
-        draws.append(scored(lessons.log_odds(odds, parts, space, points), others))
-    figures["coded"], figures["coded at .9"] = np.mean(draws, axis=0)
-    return figures
+def coded(corpus: Feedback, given: int, draw: int, **options: object) -> tuple[float, float]:
+    """The code score on the rows not `given`, and how many of the mentions near 0.9 are right."""
+    themes = [{it.replace("_", " ") for it in own} for own in corpus.themes]
+    order = np.random.default_rng(draw).permutation(len(themes)).tolist()
+    known, scored = set(order[:given]), order[CODED_ROWS:]
+    cells = [
+        "; ".join(sorted(it)) or "none" if row in known else "" for row, it in enumerate(themes)
+    ]
+    table = read(pa.table({"text": corpus.texts, "codes": cells}), text="text")
+    names = sorted(set().union(*themes))
+    model = GistMap(seed_topics=names, only_seeds=True, coded="codes" if given else None, **options)
+    found = by_document(model.fit(table).mention_table(), len(themes), "topic_name", "confidence")
+    sure = [
+        name in themes[row] for row in scored for name, it in found[row] if abs(it - 0.9) < 0.05
+    ]
+    codes = [{name for name, _ in found[row]} for row in scored]
+    return code_score(codes, [themes[row] for row in scored]), float(np.mean(sure or [np.nan]))
 
 
 def main() -> None:
@@ -79,14 +60,22 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", default=FIVE)
     parser.add_argument("--encoder", default="auto")
-    parser.add_argument("--language", default="en")
+    parser.add_argument(
+        "--draws", type=int, default=3, help="Of the coded rows; 0 skips the codes."
+    )
+    parser.add_argument(
+        "--cache", type=Path, default=Path(tempfile.gettempdir(), "gistmap-vectors")
+    )
     asked = parser.parse_args()
-    encode = None if asked.encoder == "none" else load_encoder(asked.encoder, asked.language).encode
+    options = {"encoder": asked.encoder, "cache": asked.cache}
     for name in asked.names:
-        figures = measure(load(asked.folder, name), asked.language, encode)
-        print(
-            name, *(f"{key} {value:.3g}" for key, value in figures.items()), sep=" | ", flush=True
-        )
+        corpus = load(asked.folder, name)
+        figures = discovered(corpus, **options)
+        if asked.draws:
+            figures["names"], figures["right at .9"] = coded(corpus, 0, 0, **options)
+            draws = [coded(corpus, CODED_ROWS, it, **options) for it in range(asked.draws)]
+            figures["coded"], figures["coded, right at .9"] = np.mean(draws, axis=0)
+        print(name, *(f"{key} {it:.3g}" for key, it in figures.items()), sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,21 @@ class Editable:
             [{"op": "move", "document": it, "topic": topic} for it in _all(documents)]
         )
 
+    def add(self, name: str, description: str = "", examples: Name | Iterable[Name] = ()) -> Self:
+        """Make a new code, and find its mentions. `examples` are documents that have it."""
+        return self.apply(
+            [{"op": "add", "name": name, "description": description, "examples": _all(examples)}]
+        )
+
+    def code(self, documents: Name | Iterable[Name], topic: Name, *, remove: bool = False) -> Self:
+        """Put a topic on one or more documents, beside their others, or `remove` it."""
+        change = {"op": "code", "topic": topic, "remove": remove}
+        return self.apply([change | {"document": it} for it in _all(documents)])
+
+    def learn(self) -> Self:
+        """Make your corrections to similar documents too, now and later."""
+        return self.apply([{"op": "learn"}])
+
     def regroup(self, topic: Name, parent: Name) -> Self:
         """Put a topic or subtopic under another node, or a new parent of that name; -1 is none."""
         return self.apply([{"op": "regroup", "topic": topic, "parent": parent}])
@@ -51,7 +66,7 @@ class Editable:
         return self.apply([{"op": "drop", "topic": topic}])
 
     def apply(self, edits: Any) -> Self:
-        """Carry out a file of changes, its parsed content, or a list of changes."""
+        """Carry out a file or list of changes, or a corrected copy of the documents or codes."""
         return self._holding(self._run.apply(edits))
 
     def name_with(self, url: str, model: str, topics: Iterable[Name] = ()) -> Self:

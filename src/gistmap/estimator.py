@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
@@ -10,6 +9,7 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 
+from gistmap.analysis.agreement import agreement_tables
 from gistmap.analysis.groups import group_tables
 from gistmap.analysis.trends import trend_tables
 from gistmap.arrays import Array
@@ -58,6 +58,9 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         language: A code such as `"de"`; detected if None.
         detail: `"coarse"`, `"normal"` or `"fine"`.
         seed_topics: Topics that must be there: names, `Seed`s, a mapping from names, or a file.
+        only_seeds: Make no other topics; documents that mention no seed are "Other".
+        coded: A column with the codes of the rows that you have coded, to learn from.
+        mentions: Whether a document has a topic for each of its parts; `"auto"` goes by the texts.
         stop_words: More words to ignore.
         assign_all: Give texts that fit no topic the nearest one, in place of -1.
         wikipedia: A pack from `gistmap wikipedia build`.
@@ -79,6 +82,9 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         language: str | None = None,
         detail: str = "normal",
         seed_topics: Any = None,
+        only_seeds: bool = False,
+        coded: str | None = None,
+        mentions: bool | str = "auto",
         stop_words: Iterable[str] = (),
         assign_all: bool = False,
         wikipedia: Place | None = None,
@@ -97,6 +103,9 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         self.language = language
         self.detail = detail
         self.seed_topics = seed_topics
+        self.only_seeds = only_seeds
+        self.coded = coded
+        self.mentions = mentions
         self.stop_words = stop_words
         self.assign_all = assign_all
         self.wikipedia = wikipedia
@@ -116,9 +125,21 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         A Dask `client`, or a scheduler's address, takes the per-document work.
         """
         documents = as_documents(texts)
+        labelled, settings = (
+            self._known(documents, y),
+            self._settings().changed(split=documents.split),
+        )
+        if labelled and settings.clustering.mentions is None and not self.only_seeds:
+            settings = settings.changed(mentions=False)  # each label is a document's one topic
         with workers_at(client) as workers:
-            resources = replace(self._resources(documents, y, embeddings), workers=workers)
-            run = Run.fit(documents, self._settings().changed(split=documents.split), resources)
+            resources = Resources(
+                chosen_encoder(self.encoder)[1],
+                _vectors(embeddings, documents),
+                Path(self.cache) if self.cache else None,
+                seeds=united([*as_seeds(self.seed_topics), *labelled]),
+                workers=workers,
+            )
+            run = Run.fit(documents, settings, resources)
         self._revisions: dict[Path, str] = {}
         if hasattr(self, "update_"):
             del self.update_
@@ -197,6 +218,21 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         """`predict_proba`, for a step inside a `Pipeline`."""
         return self.predict_proba(texts)
 
+    @property
+    def mentions(self) -> Callable[..., Any]:
+        """`mentions(texts)` gives the table of `mention_table` for any texts.
+
+        The parameter of this name is read with `get_params`.
+        """
+        return self._mentions_in
+
+    @mentions.setter
+    def mentions(self, value: Any) -> None:
+        vars(self)["mentions"] = value
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return dict(super().get_params(deep)) | {"mentions": vars(self)["mentions"]}
+
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         return np.array([self.model_.tree.names[topic] for topic in self.classes_], object)
 
@@ -225,6 +261,18 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
     def document_table(self) -> Any:
         """`documents.csv` as an Arrow table; `.to_pandas()` makes it a DataFrame."""
         return self.result_.labelling.document_table()
+
+    def mention_table(self) -> Any:
+        """`mentions.csv`: each mention with its quote and its tone."""
+        return self.result_.labelling.mention_table()
+
+    def code_table(self) -> Any:
+        """`codes.csv`: a column of 0 and 1 for each topic."""
+        return self.result_.labelling.code_table()
+
+    def agreement_tables(self) -> dict[str, Any]:
+        """The agreement with the coded rows, and the rows to check next, if fitted with `coded`."""
+        return agreement_tables(self.result_)
 
     def topic_table(self) -> Any:
         return topic_table(self.topics_, bool(self.model_.settings.clustering.mentions))
@@ -282,6 +330,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
             seed_topics=getattr(model, "seeds", None) or None,
             wikipedia=model.featurizer.knowledge.wikipedia,
             random_state=stored["seed"],
+            mentions=stored["mentions"],
             **{name: stored[name] for name in _SAME_NAMES},
         )
         loaded._revisions = {folder.resolve(): opened.revision} if opened else {}
@@ -300,6 +349,10 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
+    def _mentions_in(self, texts: Any, *, client: Any = None) -> Any:
+        with workers_at(client) as workers:
+            return self.model_.label(self._later(texts), None, workers).mention_table()
+
     def _later(self, texts: Any) -> Documents:
         """Of a table, the columns that the fit read: detection would differ with the batch."""
         if is_table(texts):
@@ -315,19 +368,12 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
             "stop_words": _several(self.stop_words),
             "groups": _several(self.groups),
             "assign_all": bool(self.assign_all),
+            "mentions": None if (asked := vars(self)["mentions"]) == "auto" else asked,
             "wikipedia": path_as_text(self.wikipedia),
             "wordnet": path_as_text(self.wordnet),
             "seed": _seed(self.random_state),
         }
         return Settings().changed(**given | plain)
-
-    def _resources(self, documents: Documents, y: Any, embeddings: Any) -> Resources:
-        return Resources(
-            chosen_encoder(self.encoder)[1],
-            _vectors(embeddings, documents),
-            Path(self.cache) if self.cache else None,
-            seeds=united([*as_seeds(self.seed_topics), *self._known(documents, y)]),
-        )
 
     def _known(self, documents: Documents, y: Any) -> tuple[Seed, ...]:
         names = [] if y is None else label_names(y, len(documents))
@@ -343,7 +389,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
 _SAME_NAMES = (
     "method", "params", "language", "detail", "stop_words", "assign_all", "wordnet",
-    "date", "date_order", "groups", "sample",
+    "only_seeds", "coded", "date", "date_order", "groups", "sample",
 )  # fmt: skip
 
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from gistmap.mentions.codebook import Code, learn_codebook
+from gistmap import Seed
+from gistmap.mentions.codebook import learn_codebook
 from gistmap.mentions.coding import HAS, LACKS, UNKNOWN, assign_codes, learn_lessons
 from gistmap.mentions.literal import literal_matches, phrases_of
 
@@ -13,13 +14,13 @@ def odds_of(codes, parts, space, points, encode=None):
 @pytest.mark.parametrize(
     ("code", "subject"),
     [
-        (Code("Cost"), "price"),
-        (Code("Music"), "music"),
-        (Code("Hygiene", keywords=["shower"]), "showers"),
-        (Code("Q7", description="What people say of the trainers"), "trainers"),
-        (Code("Q8", examples=["Nice songs on the playlist", "Loud music"]), "music"),
-        (Code("Parking"), "nothing"),
-        (Code("???"), "nothing"),
+        (Seed("Cost"), "price"),
+        (Seed("Music"), "music"),
+        (Seed("Hygiene", keywords=["shower"]), "showers"),
+        (Seed("Q7", description="What people say of the trainers"), "trainers"),
+        (Seed("Q8", examples=["Nice songs on the playlist", "Loud music"]), "music"),
+        (Seed("Parking"), "nothing"),
+        (Seed("???"), "nothing"),
     ],
 )
 def test_a_code_is_found_wherever_it_is_mentioned_and_takes_nothing_else(
@@ -35,7 +36,7 @@ def test_a_code_is_found_wherever_it_is_mentioned_and_takes_nothing_else(
 def test_a_code_that_one_document_names(gym, encode, fitted_to, has_encoder):
     encode = encode if has_encoder else None
     parts, space, points = fitted_to([*gym.texts, "No parking after six"], encode)
-    odds = odds_of([Code("Parking"), Code("Music")], parts, space, points, encode)
+    odds = odds_of([Seed("Parking"), Seed("Music")], parts, space, points, encode)
     parking, music = assign_codes(odds, parts.documents).T > 0
     assert np.flatnonzero(parking).tolist() == [len(parts) - 1]
     assert np.array_equal(music[:-1], gym.subjects == "music")
@@ -45,13 +46,13 @@ def test_a_code_that_one_document_names(gym, encode, fitted_to, has_encoder):
 def test_texts_that_share_no_word(encode, fitted_to, has_encoder):
     encode = encode if has_encoder else None
     parts, space, points = fitted_to(["Red car", "Old tree"], encode)
-    odds = odds_of([Code("Cars"), Code("Tree")], parts, space, points, encode)
+    odds = odds_of([Seed("Cars"), Seed("Tree")], parts, space, points, encode)
     assert (assign_codes(odds, parts.documents)[:, 1] > 0).tolist() == [False, True]
 
 
 def test_coded_documents_teach_a_code_whose_name_says_nothing(gym, encode):
     parts, about = gym.parts, np.isin(gym.subjects, ["showers"])
-    odds = odds_of([Code("Q1"), Code("Music")], parts, gym.space, gym.points, encode)
+    odds = odds_of([Seed("Q1"), Seed("Music")], parts, gym.space, gym.points, encode)
     coded = np.full((len(gym.texts), 2), UNKNOWN)
     coded[:40, 0] = about.reshape(-1, 3).any(axis=1)[:40]
     lessons = learn_lessons(coded, odds, parts, gym.space, gym.points)
@@ -90,7 +91,7 @@ def test_literal_matches():
 @pytest.mark.parametrize("change", [HAS, LACKS])
 def test_a_stray_correction_does_not_spread_to_other_subjects(gym, encode, change):
     parts, is_music = gym.parts, gym.subjects == "music"
-    odds = odds_of([Code("Music")], parts, gym.space, gym.points, encode)
+    odds = odds_of([Seed("Music")], parts, gym.space, gym.points, encode)
     coded = np.full((len(gym.texts), 1), UNKNOWN)
     coded[np.flatnonzero(is_music.reshape(-1, 3).any(axis=1) != change)[0]] = change
     lessons = learn_lessons(coded, odds, parts, gym.space, gym.points, corrections=True)

@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 
 from gistmap.analysis.explain import deciding_words
 from gistmap.edit.changes import apply
+from gistmap.features.parts import Parts
 from gistmap.fit.fit import fit
 from gistmap.io.documents import as_documents
 from gistmap.model.counts import Counts
-from gistmap.model.parts import Parts
 from gistmap.model.settings import Settings
 from gistmap.model.topic import Link, Node
 from gistmap.model.tree import Tree

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from gistmap import GistMap, read
+from gistmap.features.parts import Parts
 from gistmap.io.arrow import table_of
-from gistmap.model.parts import Parts
 from gistmap.model.result import Result
 from tests.support.subjects import FIRST, about, corpus
 

@@ -7,6 +7,7 @@ import numpy as np
 from gistmap.analysis.support import supporting_terms
 from gistmap.arrays import Array
 from gistmap.model.lookup import find_rows
+from gistmap.model.mentions import TONES
 from gistmap.model.result import Result
 from gistmap.naming.describe import as_example
 
@@ -44,11 +45,14 @@ class Explanation:
     floor: float
     cases: tuple[Case, ...]
     """Its topic if it has one, the runner-up, and any other with a tenth of the weight."""
+    mentions: tuple[tuple[str, str, str], ...]
+    """Where a document may have several topics: each one's name, its tone and its quote."""
 
 
 def explain(result: Result, document: int | str) -> Explanation:
     (row,), labelling = find_rows(result, [document]), result.labelling
     prediction, text = labelling.main[row], int(labelling.main_texts[row])
+    own = labelling.mentions[(labelling.mentions["row"] == row) & labelling.has_several]
     return Explanation(
         result.documents.ids[row],
         as_example(result.documents.texts[row]),
@@ -58,6 +62,10 @@ def explain(result: Result, document: int | str) -> Explanation:
         float(prediction["fit"]),
         result.classifier.floor,
         _cases(result, text) if text >= 0 else (),
+        tuple(
+            (result.tree.names[topic], TONES[tone], result.documents.texts[row][start:end])
+            for topic, tone, start, end in own[["topic", "tone", "start", "end"]].tolist()
+        ),
     )
 
 

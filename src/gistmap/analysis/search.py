@@ -31,7 +31,7 @@ class DocumentHit:
     """Counted from 0. Of documents with equal texts, the first."""
     topic: int
     text: str
-    """Its opening."""
+    """Its opening or, with mentions, the part that matches."""
     score: float
 
 
@@ -55,14 +55,19 @@ def search(result: Result, query: str, most: int = 10, embedding: Array | None =
         own = np.sort(scores[result.texts_in([topic.id])])[::-1]
         if len(own) and (score := float(own[: max(len(own) // 10, 3)].mean())) > 0:
             topics.append(TopicHit(topic.id, topic.name, score))
-    best = np.lexsort((result.texts.keys, -scores))[:most]
-    best, documents = best[scores[best] > 0], result.documents
+    documents = result.documents
+    best = np.lexsort((result.texts.keys, -scores))
+    best = best[scores[best] > 0]
+    firsts = result.first_parts[best]
+    once = np.sort(np.unique(firsts["row"], return_index=True)[1])[:most]
     hits = (
-        DocumentHit(documents.ids[row], row, topic, as_example(documents.texts[row]), score)
-        for row, topic, score in zip(
-            result.first_parts["row"][best].tolist(),
-            result.topic_of_text[best].tolist(),
-            scores[best].tolist(),
+        DocumentHit(
+            documents.ids[row], row, topic, as_example(documents.texts[row][start:end]), score
+        )
+        for (row, start, end), topic, score in zip(
+            firsts[once][["row", "start", "end"]].tolist(),
+            result.topic_of_text[best[once]].tolist(),
+            scores[best[once]].tolist(),
             strict=True,
         )
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from gistmap.analysis.agreement import agreement_tables
 from gistmap.analysis.groups import check_groups, group_tables
 from gistmap.analysis.trends import check_dates, trend_tables
 from gistmap.io.documents import Documents
@@ -22,6 +23,7 @@ class Analysis:
 
 
 ANALYSES = (
+    Analysis(("agreement", "to_check"), lambda *_: None, agreement_tables),
     Analysis(("topics_over_time", "trends"), check_dates, trend_tables),
     Analysis(("groups",), check_groups, group_tables),
 )

@@ -52,6 +52,8 @@ def explain(out: Path, document: str, **places: str | None) -> None:
 
     why = explain(_opened(out, **places), document)
     say(f"Document {why.document}: {why.text}")
+    for name, tone, quote in why.mentions:
+        say(f"  {name} ({tone}): {' '.join(quote.split())[:_SHOWN]}")
     if why.status == "no_fit":
         unlike = f"it is unlike the others (fit {why.fit:.2f}, where {why.floor:.2f} is needed)"
         other = "it was left out by the method, or its topic was taken away"

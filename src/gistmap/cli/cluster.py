@@ -38,6 +38,13 @@ _option = click.option
     metavar="FILE",
     help="Topics that must be there: a name on each line, a table, or JSON.",
 )
+@_option("--only-seeds", is_flag=True, help="Make no other topics; the rest is Other.")
+@_option("--coded", metavar="COL", help="Learn from the rows that have codes in this column.")
+@_option(
+    "--mentions/--no-mentions",
+    default=None,
+    help="Several topics for a document, or one.  [default: decided from the texts]",
+)
 @options.reading
 @_option("--date", metavar="COL", help="Show the topics over time.")
 @_option("--date-order", type=options.choice("dmy", "mdy"), help="For dates such as 03/04/2026.")

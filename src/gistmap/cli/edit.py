@@ -67,6 +67,41 @@ def drop(out: Path, topic: str, **how: Any) -> None:
     _apply(out, [{"op": "drop", "topic": topic}], **how)
 
 
+@click.command()
+@options.run_folder
+@click.argument("name")
+@click.option("--description", default="", metavar="TEXT", help="What it covers, or its keywords.")
+@click.option(
+    "--example", "examples", multiple=True, metavar="DOCUMENT_ID", help="A document that has it."
+)
+@_changing
+def add(out: Path, name: str, description: str, examples: tuple[str, ...], **how: Any) -> None:
+    """Make a new code, and find its mentions."""
+    _apply(
+        out, [{"op": "add", "name": name, "description": description, "examples": examples}], **how
+    )
+
+
+@click.command()
+@options.run_folder
+@click.argument("documents", metavar="DOCUMENT_ID...", nargs=-1, required=True)
+@_topic
+@click.option("--remove", is_flag=True, help="Take it off them.")
+@_changing
+def code(out: Path, documents: tuple[str, ...], topic: str, remove: bool, **how: Any) -> None:
+    """Put a TOPIC on documents, beside their others."""
+    change = {"op": "code", "topic": topic, "remove": remove}
+    _apply(out, [change | {"document": each} for each in documents], **how)
+
+
+@click.command()
+@options.run_folder
+@_changing
+def learn(out: Path, **how: Any) -> None:
+    """Make your corrections to similar documents too, now and later."""
+    _apply(out, [{"op": "learn"}], **how)
+
+
 @click.command(context_settings=_MINUS_ONE)
 @options.run_folder
 @_topic
@@ -83,7 +118,7 @@ def regroup(out: Path, topic: str, parent: str, **how: Any) -> None:
 @options.naming
 @_changing
 def apply(out: Path, file: Path, **how: Any) -> None:
-    """Carry out a file of changes, such as the report's. All are made, or none."""
+    """Carry out a file of changes, or a corrected copy of documents or codes: all, or none."""
     _apply(out, file, **how)
 
 
@@ -142,7 +177,7 @@ def update(out: Path, inputs: tuple[str, ...], all_new: bool, **how: Any) -> Non
     reading, offered = options.take_reading(how), 0
     namer = _namer(how.pop("name_with"), how.pop("name_model"))
 
-    def add(run: "Run") -> "Run":
+    def added(run: "Run") -> "Run":
         nonlocal offered
         settings = run.result.settings
         reading["split"] = reading["split"] or settings.columns.split
@@ -151,7 +186,7 @@ def update(out: Path, inputs: tuple[str, ...], all_new: bool, **how: Any) -> Non
         offered = len(new)
         return run.update(new, id_column=reading["id"], namer=namer, all_new=all_new)
 
-    before, after = _change(out, add, **how)
+    before, after = _change(out, added, **how)
     show_update(summarise(before.result, after.result, offered), before.result, after.result)
     if after is not before:
         say(f"Open {out / 'report.html'}. `gistmap undo` takes this back.")
@@ -160,11 +195,19 @@ def update(out: Path, inputs: tuple[str, ...], all_new: bool, **how: Any) -> Non
 def _apply(
     out: Path, changes: Any, name_with: str | None = None, name_model: str | None = None, **how: Any
 ) -> None:
+    from gistmap.edit.coding import similar_rows
+    from gistmap.io.tables import listing
+
     namer = _namer(name_with, name_model)
     before, after = _change(out, lambda run: run.apply(changes, namer), **how)
     show_changes(before.result, after.result)
     if moved := int((before.result.labelling.topics != after.result.labelling.topics).sum()):
         say(f"{counted(moved, 'document')} changed topic.")
+    if after is not before and len(rows := similar_rows(after.result)):
+        ids = listing([after.result.documents.ids[row] for row in rows], 5)
+        say(
+            f"`gistmap learn` makes your corrections to {counted(len(rows), 'similar document')} too: {ids}."
+        )
     say("That is so already." if after is before else "`gistmap undo` takes this back.")
 
 
@@ -182,4 +225,19 @@ def _namer(url: str | None, name: str | None) -> "LanguageModel | None":
     return LanguageModel.at(url, name)
 
 
-COMMANDS = (update, rename, merge, split, move, drop, regroup, apply, name, undo, redo)
+COMMANDS = (
+    update,
+    rename,
+    merge,
+    split,
+    move,
+    drop,
+    regroup,
+    add,
+    code,
+    learn,
+    apply,
+    name,
+    undo,
+    redo,
+)

@@ -11,8 +11,8 @@ from scipy import sparse
 from gistmap.arrays import find
 from gistmap.edit.placing import place
 from gistmap.features.features import Features
+from gistmap.features.parts import Parts
 from gistmap.features.unique import UniqueTexts
-from gistmap.model.parts import Parts
 from gistmap.model.predictions import Classified
 from gistmap.model.result import Result
 from gistmap.parallel import Workers

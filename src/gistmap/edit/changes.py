@@ -7,13 +7,15 @@ from itertools import groupby
 from numbers import Integral
 from typing import Any
 
-from gistmap.edit import operations
-from gistmap.edit.move import move
+import numpy as np
+
+from gistmap.edit import coding, operations
+from gistmap.edit.move import move, target
 from gistmap.edit.parents import tidied
 from gistmap.edit.split import split
 from gistmap.errors import GistmapError
 from gistmap.io.small import read_json
-from gistmap.model.lookup import find_node
+from gistmap.model.lookup import find_node, find_rows
 from gistmap.model.result import Result
 from gistmap.model.tree import Tree
 
@@ -26,8 +28,11 @@ _FIELDS = {
     "move": ("document", "topic"),
     "drop": ("topic",),
     "regroup": ("topic", "parent"),
+    "add": ("name",),
+    "code": ("document", "topic"),
+    "learn": (),
 }
-_OPTIONAL = {"split": ("k",)}
+_OPTIONAL = {"split": ("k",), "add": ("description", "examples"), "code": ("remove",)}
 
 
 def read_changes(changes: Any, fingerprint: str, made: Sequence[Change] = ()) -> list[Change]:
@@ -69,15 +74,19 @@ def apply(result: Result, changes: Sequence[Change]) -> Result:
 def in_words(changes: Sequence[Change], tree: Tree) -> str:
     """What some changes did to a tree, for the history: "the merge of Cards and Fees"."""
     ops = {it["op"] for it in changes}
-    if len(ops) != 1 or (changes[1:] and ops != {"move"}):
+    if len(ops) != 1 or (changes[1:] and not ops < {"move", "code"}):
         return f"{len(changes):,} changes"
     change = changes[0]
-    if ops == {"move"}:
+    if ops == {"learn"}:
+        return "the learning from corrections"
+    if ops == {"add"}:
+        return f"the addition of {change['name']}"
+    if ops < {"move", "code"}:
         many = f"{len(changes):,} documents" if changes[1:] else f"document {change['document']}"
-        return f"the move of {many}"
+        return f"the {'move' if ops == {'move'} else 'coding'} of {many}"
     names = [find_node(tree, it).name for it in change.get("topics") or [change["topic"]]]
-    target = f" to {change['name']}" if ops == {"rename"} else ""
-    return f"the {change['op']} of {' and '.join(names)}{target}"
+    new_name = f" to {change['name']}" if ops == {"rename"} else ""
+    return f"the {change['op']} of {' and '.join(names)}{new_name}"
 
 
 def _plain(value: object) -> int | str:
@@ -108,19 +117,22 @@ def _check(change: Any, number: int) -> None:
             f"Change {number}, a {op}, takes the keys {', '.join(needed + _OPTIONAL.get(op, ()))}; "
             f"it has {', '.join(sorted(map(str, given)))[:200] or 'none'}."
         )
-    if not isinstance(change.get("topics", []), list | tuple):
-        raise GistmapError(f'Change {number} needs a list of "topics", such as [3, 7].')
+    for key in ("topics", "examples"):
+        if not isinstance(change.get(key, []), list | tuple):
+            raise GistmapError(f'Change {number} needs a list of "{key}", such as [3, 7].')
     for value in change.get("topics") or [change[key] for key in needed if key != "topics"]:
         if isinstance(value, bool) or not isinstance(value, str | Integral):
             raise GistmapError(f"Change {number} needs an id or a name, not {value!r:.80}.")
 
 
 def _batches(changes: Sequence[Change]) -> list[list[Change]]:
-    """Each change alone, but for moves in a row, which are learned together."""
+    """Each change alone, but for moves in a row, and for like codings, which go together."""
     batches: list[list[Change]] = []
-    for op, group in groupby(changes, lambda change: change["op"]):
+    for (op, _), group in groupby(
+        changes, lambda it: (it["op"], it["op"] == "code" and (it["topic"], it.get("remove")))
+    ):
         alike = list(group)
-        batches += [alike] if op == "move" else [[change] for change in alike]
+        batches += [alike] if op in ("move", "code") else [[change] for change in alike]
     return batches
 
 
@@ -130,12 +142,21 @@ def _carried_out(result: Result, batch: list[Change]) -> Result:
         return move(result, [(each["document"], each["topic"]) for each in batch])
     if change["op"] == "merge":
         return operations.merge(result, [find_node(result.tree, it) for it in change["topics"]])
+    if change["op"] == "learn":
+        return coding.learn(result)
+    if change["op"] == "add":
+        rows = find_rows(result, change.get("examples", ()))
+        return coding.add(result, str(change["name"]), str(change.get("description") or ""), rows)
     node = find_node(result.tree, change["topic"])
     match change["op"]:
         case "rename":
             return operations.rename(result, node, str(change["name"]))
         case "split":
             return split(result, node, change.get("k", 2))
+        case "code":
+            rows = sorted(set(find_rows(result, [each["document"] for each in batch])))
+            has = not change.get("remove")
+            return coding.code(result, np.array(rows), target(result.tree, node.id), has=has)
         case "regroup":
             return operations.regroup(result, node, change["parent"])
     return operations.drop(result, node)

@@ -1,10 +1,12 @@
 """Putting documents in a topic or subtopic by hand."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gistmap.arrays import Array
+from gistmap.edit.coding import check_not_empty, code
 from gistmap.edit.revise import described, with_new_leaves
 from gistmap.errors import GistmapError
 from gistmap.model.lookup import find_node, find_rows
@@ -15,13 +17,31 @@ from gistmap.naming.describe import as_example
 
 def move(result: Result, moves: Sequence[tuple[int | str, int | str]]) -> Result:
     """Put each document, with its copies, in a node; -1 is no topic."""
-    texts = result.labelling.main_texts[find_rows(result, [document for document, _ in moves])]
-    if (texts < 0).any():
-        document = moves[int(texts.argmin())][0]
-        raise GistmapError(f"The document {document!r} is empty, so it can have no topic.")
-    ids = {to: _target(result.tree, to) for to in {to for _, to in moves}}
-    last = dict(zip(texts.tolist(), (ids[to] for _, to in moves), strict=True))
-    return pinned(result, np.array(list(last)), np.array(list(last.values())))
+    rows = np.array(find_rows(result, [document for document, _ in moves]))
+    check_not_empty(result, rows)
+    ids = {to: target(result.tree, to) for to in {to for _, to in moves}}
+    last = dict(zip(rows.tolist(), (ids[to] for _, to in moves), strict=True))
+    rows, nodes = np.array(list(last)), np.array(list(last.values()))
+    if result.has_mentions:
+        return _recoded(result, rows, nodes)
+    texts = dict(zip(result.labelling.main_texts[rows].tolist(), nodes.tolist(), strict=True))
+    keys = result.parts.keys
+    kept = result.codings[~np.isin(keys[result.codings["row"]], keys[rows])]
+    return pinned(
+        replace(result, codings=kept), np.array(list(texts)), np.array(list(texts.values()))
+    )
+
+
+def _recoded(result: Result, rows: Array, nodes: Array) -> Result:
+    """With mentions, a node takes the place of the main topic, and -1 takes every topic away."""
+    labelling, topics = result.labelling, list(result.tree.names)
+    has = labelling.membership(topics)[rows].toarray() > 0
+    for topic, holds in zip(topics, has.T, strict=True):
+        leaves_it = (labelling.topics[rows] == topic) & ~np.isin(nodes, result.tree.subtree(topic))
+        result = code(result, rows[leaves_it | (holds & (nodes < 0))], topic, has=False)
+    for node in np.unique(nodes[nodes >= 0]).tolist():
+        result = code(result, rows[nodes == node], node, leads=True)
+    return result
 
 
 def pinned(result: Result, texts: Array, nodes: Array) -> Result:
@@ -50,7 +70,7 @@ def pinned(result: Result, texts: Array, nodes: Array) -> Result:
     return described(result.with_predictions(predictions), stale)
 
 
-def _target(tree: Tree, wanted: int | str) -> int:
+def target(tree: Tree, wanted: int | str) -> int:
     if str(wanted) == "-1":
         return -1
     node = find_node(tree, wanted)

@@ -7,10 +7,11 @@ import numpy as np
 from gistmap.arrays import Array, members
 from gistmap.edit.placing import moved_to_free_space
 from gistmap.edit.revise import described, reassigned, rescored, with_new_leaves
+from gistmap.features.parts import Parts
+from gistmap.features.seed_matches import Matches
 from gistmap.features.surges import find_surges
 from gistmap.model.result import Result
 from gistmap.model.topic import Node
-from gistmap.seeds.matches import Matches
 
 _MOST_JOINING, _ROUNDS = 8000, 4
 _MOST_TELLING = 20
@@ -41,8 +42,14 @@ def with_new_topics(
     return described(moved_to_free_space(result, np.array(topics)), topics, rename=True)
 
 
-def with_surges(result: Result, movable: Array, copies: Array) -> Result:
-    """With a topic for each surge among the `movable` texts, which have so many `copies`."""
+def with_surges(result: Result, movable: Array, parts: Parts, rows: Array) -> Result:
+    """With a topic for each surge among the `movable` texts.
+
+    `parts` are those of some unique documents, each of which so many `rows` hold.
+    """
+    # Stock clauses recur in any feedback; only a whole message that recurs makes a surge.
+    rows = rows * (rows > 1) if result.has_mentions else rows
+    copies = np.bincount(parts.texts, rows[parts.rows], len(result.texts)).astype(int)
     surges = find_surges(result.texts.features, result.topic_of_text, copies, movable)
     texts = np.flatnonzero(surges >= 0)
     if not len(texts):

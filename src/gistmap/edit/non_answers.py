@@ -11,20 +11,12 @@ import numpy as np
 from gistmap.edit.placing import moved_to_free_space
 from gistmap.features.featurizer import says_nothing
 from gistmap.features.unique import UniqueTexts
-from gistmap.io.tables import name_key
 from gistmap.model.result import Result
 from gistmap.model.topic import EXAMPLES, Node
 from gistmap.model.tree import NO_ANSWER
+from gistmap.naming.general import general_name
 
 _LONGEST = 200
-_NAMES = {
-    "en": "Nothing to add", "de": "Keine Anmerkungen", "fr": "Rien à ajouter",
-    "es": "Nada que añadir", "it": "Niente da aggiungere", "pt": "Nada a acrescentar",
-    "nl": "Niets toe te voegen", "sv": "Inget att tillägga", "da": "Intet at tilføje",
-    "no": "Ingenting å tilføye", "fi": "Ei lisättävää", "pl": "Brak uwag", "cs": "Bez připomínek",
-    "ru": "Нечего добавить", "uk": "Нічого додати", "tr": "Eklenecek bir şey yok",
-    "zh": "没有意见", "ja": "特になし", "ko": "의견 없음",
-}  # fmt: skip
 
 
 def with_topic_for_non_answers(result: Result, raw: UniqueTexts) -> Result:
@@ -38,9 +30,7 @@ def with_topic_for_non_answers(result: Result, raw: UniqueTexts) -> Result:
             said[text] += copies
     if not said:
         return result
-    name = _NAMES.get(result.featurizer.language.partition("+")[0], _NAMES["en"])
-    while name_key(name) in map(name_key, result.tree.names.values()):
-        name += " (n/a)"
+    name = general_name("nothing", result.featurizer.language, result.tree.names.values())
     examples = tuple(text for text, _ in said.most_common(EXAMPLES))
     (topic,) = result.tree.new_ids(1, topics=True)
     node = Node(

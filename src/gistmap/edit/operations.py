@@ -41,8 +41,16 @@ def merge(result: Result, nodes: Sequence[Node]) -> Result:
             for it in moved:
                 tree = _hung_from(tree, tree[it], kept.id)
     else:
-        tree = _absorbed(tree, kept, others)
-    joined = replace(tree[kept.id], name=named.name, named_by_user=named.named_by_user, summary="")
+        tree = _absorbed(
+            tree, kept, others, nested=result.labelling.has_several or bool(result.coders)
+        )
+    joined = replace(
+        tree[kept.id],
+        name=named.name,
+        named_by_user=named.named_by_user,
+        is_general=all(it.is_general for it in nodes),
+        summary="",
+    )
     return with_tree(result, tree.changed([joined]))
 
 
@@ -92,14 +100,18 @@ def _level(tree: Tree, node: Node) -> str:
     return "topic" if node.is_topic else "parent" if tree.is_parent(node.id) else "subtopic"
 
 
-def _absorbed(tree: Tree, kept: Node, others: Sequence[Node]) -> Tree:
-    """With a topic or subtopic holding all that the others held."""
-    if kept.is_topic and not tree.children(kept.id) and kept.leaves:
+def _absorbed(tree: Tree, kept: Node, others: Sequence[Node], *, nested: bool) -> Tree:
+    """With a topic or subtopic holding all that the others held.
+
+    With `nested`, topics stay whole beneath it, as the codes that refer to them need.
+    """
+    if kept.is_topic and (nested or (kept.leaves and not tree.children(kept.id))):
         # It becomes its own first subtopic, as the others do, and so keeps its name.
         own = replace(kept, id=tree.next_inner, above=kept.id, is_topic=False, named_by_user=False)
-        tree = tree.changed([replace(kept, leaves=()), own])
+        children = [replace(tree[it], above=own.id) for it in tree.children(kept.id)]
+        tree = tree.changed([replace(kept, leaves=()), own, *children])
     for other in (tree[it] for node in others for it in tree.topics_in(node.id) or [node.id]):
-        if kept.is_topic and not (other.is_topic and tree.children(other.id)):
+        if kept.is_topic and (nested or not (other.is_topic and tree.children(other.id))):
             tree = _hung_from(tree, replace(other, named_by_user=False), kept.id)
             continue
         for child in tree.children(other.id):

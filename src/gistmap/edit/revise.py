@@ -10,7 +10,7 @@ from gistmap.methods.recipe import Job
 from gistmap.model.classifier import Training
 from gistmap.model.result import Result
 from gistmap.model.topic import Node
-from gistmap.model.tree import Tree
+from gistmap.model.tree import NO_ANSWER, OTHER, Tree
 from gistmap.naming.describe import Describer
 
 _DESCRIBED, _LEAST_EACH, _BACKGROUND = 1200, 150, 600
@@ -35,10 +35,11 @@ def with_tree(result: Result, tree: Tree) -> Result:
     old, new = before.topic_of_text, result.topic_of_text
     touched = np.setdiff1d(np.concatenate([old[old != new], new[old != new]]), [-1])
     lost = (old >= 0) & (new < 0)
-    if result.settings.clustering.assign_all and lost.any():
+    if result.settings.clustering.forces and lost.any():
         return with_valid_runners_up(reassigned(result, np.flatnonzero(lost)))
     unpinned = np.isin(new, touched) & (result.predictions["confidence"] < 1)
-    result = rescored(result, np.flatnonzero(unpinned | lost), "confidence", "second")
+    if not result.has_mentions:
+        result = rescored(result, np.flatnonzero(unpinned | lost), "confidence", "second")
     stale = [it for it in touched.tolist() if it in tree.nodes]
     return described(with_valid_runners_up(result), stale)
 
@@ -51,11 +52,23 @@ def with_valid_runners_up(result: Result) -> Result:
     return rescored(result, np.flatnonzero(invalid), "second")
 
 
+def next_leaf(result: Result) -> int:
+    """The first leaf that nothing refers to."""
+    owned = [leaf for node in result.tree.nodes.values() for leaf in node.leaves]
+    return int(max(*owned, *anchors(result), result.training.labels["leaf"].max(), 0)) + 1
+
+
+def anchors(result: Result) -> set[int]:
+    """The leaves by which codes, corrections and fixed topics find their nodes."""
+    fed = (leaf for coder in result.coders for leaves in coder.leaves for leaf in leaves)
+    said = np.unique(result.codings["leaf"]).tolist()
+    return {NO_ANSWER, OTHER, *fed, *said, *(rule.leaf for rule in result.rules)}
+
+
 def with_new_leaves(result: Result, texts: Array, groups: Array, nodes: Array) -> Result:
     """With each group of these texts as a new leaf of its texts' node; -1 is no node."""
     predictions, tree = result.predictions.copy(), result.tree
-    used = [leaf for node in tree.nodes.values() for leaf in node.leaves]
-    leaves = max([*used, result.training.labels["leaf"].max()]) + 1 + renumber(groups)
+    leaves = next_leaf(result) + renumber(groups)
     predictions["leaf"][texts], predictions["learned"][texts] = leaves, True
     for node in np.unique(nodes[nodes >= 0]).tolist():
         own = np.unique(leaves[nodes == node]).tolist()
@@ -83,6 +96,23 @@ def rescored(result: Result, texts: Array, *fields: str) -> Result:
     # A text without a topic keeps none, and the topic that would now take it is its runner-up.
     outside = (result.topic_of_text[texts] < 0) & (result.tree.topic_of(found["leaf"]) >= 0)
     found["second"][outside], found["confidence"][outside] = found["leaf"][outside], 0
+    # A second mention stays while its topic does.
+    mentioned = (given["also"] > 0) & (result.tree.topic_of(given["second"]) >= 0)
+    found["second"][mentioned], predictions["also"][texts] = (
+        given["second"][mentioned],
+        given["also"] * mentioned,
+    )
+    # What a code or a correction gave a text is not the classifier's to judge.
+    apart = (
+        (result.classifier.places(given["leaf"]) < 0)
+        & ~outside
+        & (result.topic_of_text[texts] >= 0)
+    )
+    found["confidence"][apart] = predictions["confidence"][texts][apart]
+    clashes = (
+        apart & ~mentioned & (result.tree.topic_of(found["second"]) == result.topic_of_text[texts])
+    )
+    found["second"][clashes] = found["leaf"][clashes]
     for name in fields:
         predictions[name][texts] = found[name]
     return result.with_predictions(predictions)
@@ -90,9 +120,11 @@ def rescored(result: Result, texts: Array, *fields: str) -> Result:
 
 def reassigned(result: Result, texts: Array, among: Sequence[int] = ()) -> Result:
     """With these texts classified as if they were new, perhaps `among` some leaves only."""
-    predictions, force = result.predictions.copy(), result.settings.clustering.assign_all
-    features = result.texts.features.take(texts)
-    predictions[texts] = result.classifier.classify(features, force=force, among=among)
+    predictions, features = result.predictions.copy(), result.texts.features.take(texts)
+    if among:
+        predictions[texts] = result.classifier.classify(features, among=among)
+    else:
+        predictions[texts] = result.model.classify(result.cleaned(texts), features)
     return result.with_predictions(predictions)
 
 

@@ -9,6 +9,7 @@ from gistmap.arrays import group_sums, members, unit_rows
 from gistmap.cluster.levels import by_size, subdivide
 from gistmap.cluster.vote import join
 from gistmap.edit.revise import (
+    anchors,
     described,
     job_for,
     reassigned,
@@ -22,7 +23,6 @@ from gistmap.model.predictions import blank_predictions
 from gistmap.model.result import Result
 from gistmap.model.settings import MOST_TOPICS
 from gistmap.model.topic import Node
-from gistmap.model.tree import NO_ANSWER
 
 _MOST_SPLIT = 10_000
 """A split learns from this many of a node's texts, and assigns the rest."""
@@ -41,23 +41,43 @@ def split(result: Result, node: Node, k: int = 2) -> Result:
     labels = np.maximum(by_size(labels, result.copies[sample]), 0)
     finer = subdivide(job.space.points, labels, clustering.seed)
 
-    tree = result.tree.changed(gone=result.tree.subtree(node.id)[1:])
+    old_leaves, tree = (
+        result.tree.leaves(node.id),
+        result.tree.changed(gone=result.tree.subtree(node.id)[1:]),
+    )
     above = node.above
     if above is None:  # the parts of a topic that stood alone stay together under its name
         above = tree.next_inner
         tree = tree.changed([Node(id=above, name=node.name)])
     ids = [node.id, *tree.new_ids(int(labels.max()), topics=node.is_topic)]
     new = [Node(id=it, above=above, is_topic=node.is_topic) for it in ids[1:]]
-    leaves = tuple(it for it in result.tree.leaves(node.id) if it == NO_ANSWER)
-    tree = tree.changed([replace(node, above=above, leaves=leaves, summary=""), *new])
+    leaves = tuple(it for it in result.tree.leaves(node.id) if it in anchors(result))
+    tree = tree.changed(
+        [replace(node, above=above, leaves=leaves, summary="", is_general=False), *new]
+    )
 
     predictions = result.predictions.copy()
     predictions[rest] = blank_predictions(len(rest))
     result = replace(result.with_predictions(predictions), tree=tree)
     result = with_new_leaves(result, sample, finer, np.array(ids)[labels])
-    result = rescored(result, sample, "confidence", "second")
-    result = reassigned(result, rest, [leaf for it in ids for leaf in result.tree.leaves(it)])
+    if not result.has_mentions:
+        result = rescored(result, sample, "confidence", "second")
+    among = np.unique(result.predictions["leaf"][sample]).tolist()
+    result = _with_mentions_following(reassigned(result, rest, among), old_leaves, among)
     return described(with_valid_runners_up(result), ids, rename=True)
+
+
+def _with_mentions_following(result: Result, old: list[int], new: list[int]) -> Result:
+    """With the second mentions and the codes of the `old` leaves divided among the `new` ones."""
+    predictions = result.predictions.copy()
+    texts = np.flatnonzero((predictions["also"] > 0) & np.isin(predictions["second"], old))
+    features = result.texts.features.take(texts)
+    predictions["second"][texts] = result.classifier.classify(features, among=new)["leaf"]
+    coders = tuple(
+        replace(it, leaves=[[*own, *new] if set(own) & set(old) else own for own in it.leaves])
+        for it in result.coders
+    )
+    return replace(result.with_predictions(predictions), coders=coders)
 
 
 def _split_parent(result: Result, node: Node, k: int) -> Result:

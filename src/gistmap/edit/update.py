@@ -12,9 +12,10 @@ from gistmap.edit.new_topics import with_new_topics, with_surges
 from gistmap.edit.non_answers import with_non_answers_apart, with_topic_for_non_answers
 from gistmap.edit.novelty import find_new_topics
 from gistmap.errors import GistmapError
+from gistmap.features.parts import Parts
 from gistmap.features.unique import UniqueTexts
 from gistmap.io.documents import Documents
-from gistmap.model.parts import Parts
+from gistmap.model.mentions import with_copies_coded
 from gistmap.model.result import Result
 from gistmap.model.tree import NO_ANSWER
 from gistmap.parallel import HERE
@@ -59,9 +60,13 @@ def update(
     after = replace(
         after, documents=documents, parts=Parts.concat([result.parts, parts.take(raw.of_row)])
     )
+    keys = after.parts.keys
+    after = replace(after, codings=with_copies_coded(after.codings, keys, keys))
     warn_of_reused_ids(added, old)
     if after.tree is not result.tree:
         after = with_non_answers_apart(after)
+    if result.settings.clustering.only_seeds:
+        return after
     is_new = (np.arange(len(after.texts)) >= len(result.texts)) & (
         after.predictions["leaf"] != NO_ANSWER
     )
@@ -70,11 +75,8 @@ def update(
         after = with_new_topics(after, texts, groups, finer, np.flatnonzero(is_new))
     # An earlier text that fitted nothing may have been the first of a surge.
     recurs = (after.predictions["leaf"] == -1) & np.isin(np.arange(len(is_new)), parts.texts)
-    return with_surges(
-        after,
-        (is_new & ~after.predictions["learned"]) | recurs,
-        np.bincount(parts.take(raw.of_row).texts, minlength=len(is_new)),
-    )
+    movable = (is_new & ~after.predictions["learned"]) | recurs
+    return with_surges(after, movable, parts, raw.copies)
 
 
 def summarise(before: Result, after: Result, offered: int) -> Update:

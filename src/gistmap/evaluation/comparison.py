@@ -67,6 +67,7 @@ def evaluate(
     encoder_name, own_encoder = chosen_encoder(encoder)
     shared = Settings().changed(
         n_topics=_topic_count(n_topics, classes),
+        mentions=False,
         encoder=encoder_name,
         language=language,
         assign_all=assign_all,

@@ -1,7 +1,7 @@
 """From raw texts to features, the same way in fitting and in every later prediction."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,8 @@ from gistmap.errors import GistmapError
 from gistmap.features.estimation import Shortcut
 from gistmap.features.features import TERM_SPACE, Features, as_int8
 from gistmap.features.unique import CHUNK, UniqueTexts
+from gistmap.mentions.space import SubjectSpace
+from gistmap.mentions.tone import ToneModel
 from gistmap.parallel import spans
 from gistmap.text.condense import condensed
 from gistmap.text.corpus import Corpus, tokenise
@@ -75,6 +77,9 @@ class Featurizer:
     cache: Path | None = None
     """Where to keep vectors. It is not saved."""
     shortcut: Shortcut | None = None
+    space: SubjectSpace | None = None
+    """Set where documents are cut into clauses, whose vectors are then points of this space."""
+    tone: ToneModel | None = None
 
     def tokenise(self, cleaned: Sequence[str]) -> Corpus:
         return tokenise(cleaned, self.language, self.stop_words)
@@ -104,7 +109,11 @@ class Featurizer:
         return replace(self, shortcut=None, encoder=encoder)
 
     def features(self, texts: UniqueTexts) -> Features:
-        terms = self.terms(self.tokenise(texts.texts))
+        corpus = self.tokenise(texts.texts)
+        terms = self.terms(corpus)
+        if self.space:
+            own = self.vectors(texts) if self.encoder else None
+            return Features(terms, as_int8(self.space.points(corpus, own)))
         if self.shortcut is None or texts.embeddings is not None:
             return Features(terms, self.vectors(texts))
         vectors, doubtful = self.shortcut.vectors(terms)
@@ -152,6 +161,16 @@ class Featurizer:
     @property
     def can_encode(self) -> bool:
         return self.encoder is not None and (self.encoder.name != CUSTOM or bool(self.supplied))
+
+    @property
+    def encode_phrases(self) -> Callable[[list[str]], Array] | None:
+        """`encode`, if there is an encoder at hand."""
+        return self.encode if self.can_encode else None
+
+    def embed(self, phrases: list[str]) -> Array:
+        """Unit vectors that compare with the texts' own."""
+        vectors = self.encode(phrases)
+        return self.space.points(self.tokenise(phrases), vectors) if self.space else vectors
 
     def encode(self, texts: list[str]) -> Array:
         """Unit vectors."""

@@ -15,21 +15,30 @@ from gistmap.edit.parents import tidied
 from gistmap.errors import GistmapError
 from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer, clean, says_nothing
+from gistmap.features.parts import Parts
 from gistmap.features.unique import UniqueTexts
 from gistmap.fit import large
+from gistmap.fit.coded import read_coded, with_coded_rows
 from gistmap.fit.learn import learn
-from gistmap.fit.prepare import Resources, checked, make_featurizer, preload_encoder
-from gistmap.fit.steer import with_examples_pinned
+from gistmap.fit.mentions import fit_mentions
+from gistmap.fit.prepare import (
+    Resources,
+    check_codebook,
+    checked,
+    for_clauses,
+    make_featurizer,
+    preload_encoder,
+    wants_mentions,
+)
+from gistmap.fit.steer import warn_of_empty_seeds, with_examples_pinned
 from gistmap.fit.vectors import encoded_or_estimated
 from gistmap.io.documents import Documents
 from gistmap.methods.table import find_method
-from gistmap.model.parts import Parts
 from gistmap.model.predictions import Classified, blank_predictions, fingerprint
 from gistmap.model.result import Result
-from gistmap.model.settings import MOST_TOPICS, Settings
+from gistmap.model.settings import Settings
 from gistmap.model.tree import NO_ANSWER
 from gistmap.progress import log, stage
-from gistmap.seeds.seed import check_seeds
 from gistmap.text.corpus import Corpus
 from gistmap.text.language import language_name
 from gistmap.text.noise import Cleaner
@@ -37,9 +46,11 @@ from gistmap.text.noise import Cleaner
 
 def fit(documents: Documents, settings: Settings, resources: Resources | None = None) -> Result:
     settings, resources = checked(settings), resources or Resources()
-    clustering, seeds = settings.clustering, resources.seeds
-    check_seeds(seeds, clustering.n_topics or MOST_TOPICS)
     raw = UniqueTexts.of(documents.texts, resources.embeddings, resources.copies)
+    coded = read_coded(documents, settings.columns.coded, resources.seeds, raw.of_row)
+    resources = replace(resources, seeds=coded.seeds) if coded else resources
+    clustering, seeds = settings.clustering, resources.seeds
+    check_codebook(clustering, seeds, is_coded=bool(coded))
     core = raw.take(slice(clustering.core))
     preload_encoder(core.texts, clustering.method, settings.features, resources)
     cleaner = Cleaner.learn(core.texts, core.copies)
@@ -48,26 +59,36 @@ def fit(documents: Documents, settings: Settings, resources: Resources | None = 
     check_enough(documents, len(answers), (clustering.n_topics or 0) - len(seeds))
     method = find_method(clustering.method)
     featurizer = make_featurizer(cleaner, answers.texts, method, settings.features, resources)
+    several = wants_mentions(clustering, answers.texts, featurizer, resources, is_coded=bool(coded))
+    settings = settings.changed(mentions=several)
     # We spread fixed chunks over the cores ourselves. BLAS's own threads would compete with
     # ours, and could sum in an order that depends on their number.
     with threadpool_limits(1, "blas"):
-        result = _fit_answers(raw, answers, featurizer, settings, resources)
-        result = _with_core(with_topic_for_non_answers(result, raw), core, texts)
-        if len(raw) > clustering.sample:
-            result = large.with_late_surges(large.complete(result, raw, resources.workers), raw)
-        result = with_non_answers_apart(result)
+        if several:
+            result = fit_mentions(raw, for_clauses(featurizer), settings, resources, coded)
+            result = large.with_late_surges(result, raw)
+        else:
+            result = _fit_answers(raw, answers, featurizer, settings, resources)
+            result = _with_core(with_topic_for_non_answers(result, raw), core, texts)
+            if len(raw) > clustering.sample:
+                result = large.with_late_surges(large.complete(result, raw, resources.workers), raw)
+        scale, is_blank = raw.copies.sum() / core.copies.sum(), result.parts.per_document == 0
         result = replace(
-            result,
+            with_non_answers_apart(result),
             documents=documents,
             parts=result.parts.take(raw.of_row),
-            notes=(*_reading_notes(featurizer, clustering.method), *result.notes),
-            set_aside=_set_aside(
-                cleaner, raw.copies.sum() / core.copies.sum(), raw, result.parts.per_document == 0
-            ),
+            notes=(*_reading_notes(result.featurizer, clustering.method), *result.notes),
+            set_aside=_set_aside(cleaner, scale, raw, is_blank),
         )
         for note in result.notes:
             log.warning("%s", note)
-        result = with_examples_pinned(result) if seeds else result
+        if seeds:
+            result = (
+                with_coded_rows(result, coded, raw.of_row)
+                if several
+                else with_examples_pinned(result)
+            )
+            warn_of_empty_seeds(result)
     result = replace(result, fingerprint=fingerprint(result.texts.keys, result.topic_of_text))
     return tidied(result, resources.namer.named(result)) if resources.namer else result
 
@@ -139,8 +160,10 @@ def check_enough(documents: Documents, distinct: int, k: int) -> None:
 
 
 def _reading_notes(featurizer: Featurizer, method: str) -> list[str]:
+    name = language_name(featurizer.language)
+    if featurizer.space and not featurizer.tone:
+        return [f"Without an encoder only English has a tone, so these {name} texts are neutral."]
     if method == "default" and featurizer.encoder is None and not featurizer.senses:
-        name = language_name(featurizer.language)
         return [f"WordNet is English, so these {name} texts are grouped by their words alone."]
     return []
 

@@ -21,6 +21,7 @@ from gistmap.edit.parents import tidied
 from gistmap.edit.revise import retrained, with_valid_runners_up
 from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer
+from gistmap.features.parts import Parts
 from gistmap.features.unique import UniqueTexts
 from gistmap.fit.learn import Learned, learn
 from gistmap.fit.prepare import Resources
@@ -29,7 +30,6 @@ from gistmap.fit.sampling import thin
 from gistmap.fit.shortcut import learn_shortcut
 from gistmap.fit.vectors import encoded
 from gistmap.methods.space import Space
-from gistmap.model.parts import Parts
 from gistmap.model.predictions import Classified
 from gistmap.model.result import Result
 from gistmap.model.settings import Clustering
@@ -86,10 +86,9 @@ def complete(result: Result, raw: UniqueTexts, workers: Workers) -> Result:
 
 def with_late_surges(result: Result, raw: UniqueTexts) -> Result:
     """With topics for the surges that the sample lacked: it takes no note of copies."""
-    if result.settings.clustering.n_topics:
+    if result.settings.clustering.n_topics or result.settings.clustering.only_seeds:
         return result
-    copies = np.bincount(result.parts.texts, raw.copies[result.parts.rows]).astype(int)
-    after = with_surges(result, result.predictions["leaf"] != NO_ANSWER, copies)
+    after = with_surges(result, result.predictions["leaf"] != NO_ANSWER, result.parts, raw.copies)
     emptied = set(result.topic_of_text.tolist()) - {
         *after.topic_of_text.tolist(),
         *range(-1, len(result.seeds)),

@@ -10,14 +10,15 @@ import numpy as np
 from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.features.featurizer import CUSTOM, EncoderRecord, Featurizer, as_vectors
+from gistmap.mentions.detect import has_several_subjects
 from gistmap.methods.recipe import Method
 from gistmap.methods.table import find_method, parameters_for
 from gistmap.model.model import Model
-from gistmap.model.settings import MOST_TOPICS, FeatureSettings, Settings
+from gistmap.model.settings import MOST_TOPICS, Clustering, FeatureSettings, Settings
 from gistmap.naming.llm import LanguageModel
 from gistmap.parallel import HERE, Workers
 from gistmap.progress import log
-from gistmap.seeds.seed import Seed
+from gistmap.seeds.seed import Seed, check_seeds
 from gistmap.text.detection import detect, looks_english
 from gistmap.text.language import check_language, language_name
 from gistmap.text.noise import Cleaner
@@ -27,6 +28,7 @@ from gistmap.views.sources import Knowledge
 
 DETAILS = ("coarse", "normal", "fine")
 _LEAST_SAMPLE = 100
+_CLAUSE_PIECES = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,8 @@ def checked(settings: Settings) -> Settings:
         raise GistmapError(f"The number of topics must be from 1 to {MOST_TOPICS:,}, not {k!r}.")
     if not _is_whole(seed) or not 0 <= seed < 2**32:
         raise GistmapError(f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.")
+    if clustering.mentions not in (None, True, False):
+        raise GistmapError(f'mentions must be True, False or "auto", not {clustering.mentions!r}.')
     if clustering.detail not in DETAILS:
         raise GistmapError(f"The detail must be coarse, normal or fine, not {clustering.detail!r}.")
     if k is not None and clustering.detail != "normal":
@@ -86,6 +90,53 @@ def checked(settings: Settings) -> Settings:
         wordnet=features.wordnet and str(Path(features.wordnet).resolve()),
         wikipedia=features.wikipedia and str(Path(features.wikipedia).resolve()),
     )
+
+
+def check_codebook(settings: Clustering, seeds: Sequence[Seed], *, is_coded: bool) -> None:
+    check_seeds(seeds, settings.n_topics or MOST_TOPICS)
+    if settings.only_seeds and not seeds:
+        raise GistmapError("--only-seeds needs a codebook. Give --seed-topics FILE or --coded COL.")
+    if settings.only_seeds and settings.n_topics:
+        raise GistmapError(
+            "With --only-seeds the codebook sets the number of topics. Leave -k out."
+        )
+    if settings.mentions is False and (is_coded or settings.only_seeds):
+        raise GistmapError(
+            "--coded and --only-seeds code each part of a document. Leave --no-mentions out."
+        )
+
+
+def wants_mentions(
+    settings: Clustering,
+    texts: Sequence[str],
+    featurizer: Featurizer,
+    resources: Resources,
+    *,
+    is_coded: bool,
+) -> bool:
+    """Whether a document may have several topics: as asked, or else as the texts suggest."""
+    is_asked = settings.mentions or is_coded or settings.only_seeds
+    if resources.embeddings is not None and is_asked:
+        raise GistmapError(
+            "Mentions and codes need a vector for each part of a document. "
+            "Give your encoder as encoder=, in place of embeddings."
+        )
+    if is_asked or settings.mentions is False or resources.embeddings is not None:
+        return bool(is_asked)
+    if has_several_subjects(texts, featurizer.language, featurizer.encode_phrases):
+        log.info(
+            "Several subjects in a document: each part gets a topic (--no-mentions: one for all)"
+        )
+        return True
+    log.info("One subject in a document (--mentions gives each part a topic)")
+    return False
+
+
+def for_clauses(featurizer: Featurizer) -> Featurizer:
+    """With an encoder that reads a clause whole."""
+    record = featurizer.encoder
+    record = record and replace(record, pieces=record.pieces and _CLAUSE_PIECES, condensed=False)
+    return replace(featurizer, encoder=record)
 
 
 def preload_encoder(

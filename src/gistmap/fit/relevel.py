@@ -16,10 +16,10 @@ def at_detail(result: Result, detail: str) -> Result:
     pack = featurizer.knowledge.wikipedia
     settings = result.settings.changed(detail=detail, n_topics=None, wikipedia=pack)
     resources = Resources(featurizer.supplied, cache=featurizer.cache, seeds=result.seeds)
-    if featurizer.encoder and featurizer.encoder.name == CUSTOM:
+    if featurizer.encoder and featurizer.encoder.name == CUSTOM and not result.has_mentions:
         texts = result.labelling.main_texts
         resources = replace(resources, embeddings=np.where(texts[:, None] >= 0, vectors[texts], 0))
-    elif featurizer.encoder:
+    elif featurizer.encoder and featurizer.encoder.name != CUSTOM:
         settings = settings.changed(encoder=featurizer.encoder.name)
         resources = replace(resources, earlier=EarlierRun(result.model, vectors))
     return fit(result.documents, settings, resources)

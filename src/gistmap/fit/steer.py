@@ -15,13 +15,13 @@ from gistmap.cluster.refine import Refiner
 from gistmap.edit.move import pinned
 from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer
+from gistmap.features.seed_matches import Matches, known_seeds
 from gistmap.io.tables import listing
 from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
 from gistmap.model.result import Result
 from gistmap.model.settings import Clustering
 from gistmap.progress import log
-from gistmap.seeds.matches import Matches, known_seeds
 from gistmap.seeds.seed import Seed
 
 _PRIOR = 10
@@ -82,13 +82,15 @@ def with_examples_pinned(result: Result) -> Result:
     """With each seed's examples in its topic at full confidence."""
     known = known_seeds(result.featurizer, result.texts.keys, result.seeds)
     texts = np.flatnonzero(known >= 0)
-    result = pinned(result, texts, known[texts])
-    if names := [name for it, name in result.tree.names.items() if it not in result.topic_of_text]:
+    return pinned(result, texts, known[texts])
+
+
+def warn_of_empty_seeds(result: Result) -> None:
+    if names := [it.name for it in result.topics if it.named_by_user and not it.size]:
         log.warning(
             "No documents match the seed topics %s. A description or keywords may help.",
             listing(names, 10),
         )
-    return result
 
 
 def _claims(

@@ -75,7 +75,11 @@ def _recall(
     featurizer: Featurizer, texts: UniqueTexts, earlier: EarlierRun | None, vectors: Array
 ) -> Array:
     """Write in the vectors that an earlier run encoded, and return the rows that it did not."""
-    if earlier is None or earlier.model.featurizer.encoder != featurizer.encoder:
+    if (
+        earlier is None
+        or earlier.model.featurizer.encoder != featurizer.encoder
+        or earlier.model.featurizer.space
+    ):
         return np.arange(len(texts))
     model = earlier.model
     sure = _always_encoded(featurizer, model.keys)

@@ -27,6 +27,10 @@ class Clauses:
     def __len__(self) -> int:
         return len(self.documents)
 
+    def take(self, rows: Array) -> "Clauses":
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return Clauses(self.corpus.take(rows), self.documents[rows], vectors)
+
     def document_counts(self, matrix: Sparse) -> Array:
         """For each column of a matrix with a row for each part, how many documents have it."""
         return np.asarray((one_hot(self.documents).T @ matrix).sign().sum(axis=0))

@@ -10,6 +10,7 @@ from gistmap.mentions.clauses import Clauses, Encode, directions, word_marks
 from gistmap.mentions.literal import literal_matches, phrases_of
 from gistmap.mentions.space import SubjectSpace
 from gistmap.mentions.subjects import find_subjects
+from gistmap.seeds.seed import Seed
 from gistmap.text.corpus import Corpus, tokenise
 from gistmap.text.language import stem
 
@@ -33,15 +34,6 @@ _SUBJECT_RIVALRY, _OWN_SUBJECT = 0.6, (0.3, 0.6)
 _ROUNDS, _DRAWS_FROM = 2, 0.17
 _SLOPE, _INTERCEPT = 4.5, -1.17  # from closeness to log-odds
 _LITERAL_ODDS = 0.5
-
-
-@dataclass(frozen=True)
-class Code:
-    name: str
-    description: str = ""
-    keywords: Sequence[str] = ()
-    examples: Sequence[str] = ()
-    """Clauses or short texts that mention it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +69,7 @@ class Codebook:
 
 
 def learn_codebook(
-    codes: Sequence[Code],
+    codes: Sequence[Seed],
     parts: Clauses,
     space: SubjectSpace,
     points: Array,
@@ -138,7 +130,7 @@ class _Wording:
 
     @staticmethod
     def of(
-        codes: Sequence[Code],
+        codes: Sequence[Seed],
         phrases: list[list[str]],
         language: str,
         space: SubjectSpace,

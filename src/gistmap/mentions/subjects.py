@@ -11,7 +11,7 @@ from gistmap.mentions.clauses import Clauses, word_marks
 from gistmap.mentions.space import SubjectSpace
 from gistmap.mentions.ward import ward
 
-MOST_TOPICS = 35
+MOST_SUBJECTS = 35
 _FEWEST_DOCUMENTS = 3
 _LEAST_SHARE = 0.008  # of all mentions
 _LEAST_WEIGHT, _LEAST_INFLUENCE = 0.3, 0.9  # of a word that may found a topic
@@ -38,7 +38,7 @@ def find_subjects(parts: Clauses, space: SubjectSpace, points: Array, k: int = 0
     """Topics for the parts at `points`, which are from `space`.
 
     With `k`, there are exactly that many, or one for each part, and none is `overall`. Without,
-    there are at most `MOST_TOPICS`, and none where the documents share no subject.
+    there are at most `MOST_SUBJECTS`, and none where the documents share no subject.
     """
     marks = word_marks(parts.corpus, space.words)
     centres = _centres(parts, space, marks, points, k)
@@ -89,7 +89,7 @@ def _centres(parts: Clauses, space: SubjectSpace, marks: Sparse, points: Array, 
     marks = (marks @ one_hot(groups)).sign()
     sizes = parts.document_counts(marks)
     influence = group_sums(space.influence * frequency, groups) / group_sums(frequency, groups)
-    chosen = np.argsort(-sizes * influence, kind="stable")[: max(k, MOST_TOPICS - 1)]
+    chosen = np.argsort(-sizes * influence, kind="stable")[: max(k, MOST_SUBJECTS - 1)]
     of_words = unit_rows(group_sums(space.word_points * frequency[:, None], groups))
     centres = unit_rows(of_words + unit_rows(marks.T @ points)).astype(np.float32)[chosen]
     if not k:

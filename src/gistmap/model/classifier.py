@@ -24,6 +24,7 @@ from gistmap.model.word_shares import word_shares
 from gistmap.parallel import map_threads, spans
 
 TRAINING_LABEL = np.dtype([("leaf", "<i4"), ("topic", "<i4")])
+SUREST = 0.9999  # a confidence of 1 is the user's word
 _AT_ONCE = 2048
 _DIRECTIONS = 128
 _MISFIT_QUANTILE = 0.005
@@ -142,7 +143,9 @@ class Classifier:
         placed = kept | bool(among) | (fits > self.floor) | self._is_of_rare(features, places)
         found["leaf"], found["fit"] = np.where(placed, self.leaves[places], -1), fits
         has_topic = placed & (self.topics[places] >= 0)
-        found["confidence"] = np.where(has_topic, np.round(chances[rows, columns], 4), 0)
+        found["confidence"] = np.where(
+            has_topic, np.round(np.minimum(chances[rows, columns], SUREST), 4), 0
+        )
         # For a text without a topic, the runner-up is the nearest one.
         chances[rows[has_topic], columns[has_topic]] = -1
         chances[:, self.topic_ids < 0] = -1

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse
+from gistmap.arrays import Array, Sparse, rank_in_group
+from gistmap.features.parts import Parts
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
 from gistmap.io.tables import unique_names, with_columns
 from gistmap.model.counts import Counts
-from gistmap.model.mentions import CODING, TONES, find_mentions, ranked_topics
-from gistmap.model.parts import Parts
+from gistmap.model.mentions import CODING, TONES, find_mentions, weighed_topics
 from gistmap.model.predictions import blank_predictions, take_predictions
 from gistmap.model.topic import EXAMPLES, Topic
 from gistmap.model.tree import Tree
@@ -33,11 +33,19 @@ class Labelling:
     has_mentions: bool = False
     """Whether a document may have several parts and topics, each mention with a tone."""
     codings: Array = field(default_factory=lambda: np.zeros(0, CODING))
+    assign_all: bool = False
+
+    @property
+    def has_several(self) -> bool:
+        """Whether a document may have several topics: by its parts, or by the user's codes."""
+        return self.has_mentions or bool(len(self.codings))
 
     @cached_property
     def mentions(self) -> Array:
         """Of `MENTION`. Without `has_mentions`, one for each document that has a topic."""
-        return find_mentions(self.parts, self.predictions, self.codings, self.tree)
+        return find_mentions(
+            self.parts, self.predictions, self.codings, self.tree, assign_all=self.assign_all
+        )
 
     @cached_property
     def main_texts(self) -> Array:
@@ -52,7 +60,7 @@ class Labelling:
     @cached_property
     def main(self) -> Array:
         """A prediction for each document. With mentions, `second` is the next topic it raises."""
-        if not self.has_mentions:
+        if not self.has_several:
             return take_predictions(self.predictions, self.main_texts)
         main, first, second = (
             blank_predictions(len(self.documents)),
@@ -64,6 +72,11 @@ class Labelling:
             first["confidence"],
         )
         main["second"][second["row"]] = second["leaf"]
+        own = take_predictions(self.predictions, self.main_texts)
+        main["fit"] = own["fit"]
+        if not self.has_mentions:
+            uncoded = ~np.isin(np.arange(len(main)), self.codings["row"])
+            main[uncoded] = own[uncoded]
         return main
 
     @property
@@ -88,7 +101,7 @@ class Labelling:
 
     def membership(self, nodes: Sequence[int], tone: int | None = None) -> Sparse:
         """Documents by `nodes`: 1 where the document mentions the node, in that `tone` if given."""
-        if not self.has_mentions and tone is None:
+        if not self.has_several and tone is None:
             rows, leaves = self.parts.rows, self.predictions["leaf"][self.parts.texts]
         else:
             some = self.mentions if tone is None else self.mentions[self.mentions["tone"] == tone]
@@ -117,7 +130,7 @@ class Labelling:
             "status": self.status,
             "subtopic_name": [names[node] for node in self.subtopics.tolist()],
         }
-        if self.has_mentions:
+        if self.has_several:
             best, ranks = self._ranking
             listed: list[list[int]] = [[] for _ in self.documents]
             for row, topic in best[np.argsort(ranks, kind="stable")][["row", "topic"]].tolist():
@@ -151,9 +164,21 @@ class Labelling:
         columns = dict(zip(unique_names(["id", *names.values()])[1:], marks.T, strict=True))
         return table_of({"id": self.documents.ids} | columns)
 
+    def weights(self) -> Array:
+        """Documents by topics in the order of their ids: each topic's part of the document."""
+        (best, weights), topics = self._weighed, np.array(list(self.tree.names))
+        table = np.zeros((len(self.documents), len(topics)))
+        table[best["row"], np.searchsorted(topics, best["topic"])] = weights
+        return table
+
+    @cached_property
+    def _weighed(self) -> tuple[Array, Array]:
+        return weighed_topics(self.mentions, self.codings, self.tree)
+
     @cached_property
     def _ranking(self) -> tuple[Array, Array]:
-        return ranked_topics(self.mentions, self.tree)
+        best, weights = self._weighed
+        return best, rank_in_group(best["row"], weights)
 
     def _ranked(self, rank: int) -> Array:
         """The surest mention of each document's first, or second, topic."""

@@ -7,14 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from gistmap.arrays import Array
+from gistmap.features.cutting import part_text
 from gistmap.features.featurizer import Featurizer
+from gistmap.features.parts import Parts
 from gistmap.io.documents import Documents
 from gistmap.model.classifier import Classifier, Training
+from gistmap.model.coder import Coder, Rule
 from gistmap.model.counts import Counts
 from gistmap.model.labelling import Labelling
-from gistmap.model.mentions import CODING
+from gistmap.model.mentions import CODING, Review, with_copies_coded
 from gistmap.model.model import Model
-from gistmap.model.parts import Parts
 from gistmap.model.predictions import Classified
 from gistmap.model.settings import Settings
 from gistmap.model.topic import Topic
@@ -48,6 +50,9 @@ class Result:
     """Set where the documents are a sample of a larger corpus, whose sizes are then shown."""
 
     codings: Array = field(default_factory=lambda: np.zeros(0, CODING))
+    coders: tuple[Coder, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    review: Review | None = None
 
     @property
     def has_mentions(self) -> bool:
@@ -65,7 +70,13 @@ class Result:
     @cached_property
     def labelling(self) -> Labelling:
         return Labelling(
-            self.documents, self.parts, self.predictions, self.tree, self.has_mentions, self.codings
+            self.documents,
+            self.parts,
+            self.predictions,
+            self.tree,
+            self.has_mentions,
+            self.codings,
+            self.settings.clustering.assign_all,
         )
 
     @property
@@ -94,6 +105,9 @@ class Result:
             self.texts.keys,
             self.predictions,
             self.documents.text_columns,
+            self.coders,
+            self.rules,
+            with_copies_coded(self.codings, self.parts.keys, keys[keys > 0]),
         )
 
     @cached_property
@@ -113,7 +127,9 @@ class Result:
 
     def cleaned(self, texts: Sequence[int] | Array) -> list[str]:
         spans = self.first_parts[texts][["row", "start", "end"]].tolist()
-        return self.featurizer.clean([self.documents.texts[row][a:b] for row, a, b in spans])
+        if self.has_mentions:
+            return [part_text(self.documents.texts[row], (a, b)) for row, a, b in spans]
+        return self.featurizer.clean([self.documents.texts[row] for row, _, _ in spans])
 
     def with_predictions(self, predictions: Array) -> "Result":
         return replace(self, texts=replace(self.texts, predictions=predictions))

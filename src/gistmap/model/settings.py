@@ -16,8 +16,14 @@ class Clustering:
     assign_all: bool = False
     mentions: bool | None = None
     """Whether a document has a topic for each of its parts; None until a fit has decided."""
+    only_seeds: bool = False
     sample: int = 25_000
     """The most texts that the method sees; any others are assigned to the topics it finds."""
+
+    @property
+    def forces(self) -> bool:
+        """Whether every text must have a topic. With mentions, only every document must."""
+        return self.assign_all and not self.mentions
 
     @property
     def core(self) -> int:
@@ -46,6 +52,8 @@ class Columns:
     """If the user named one: it alone then tells whether a document is new."""
     split: str | None = None
     """The unit that files were cut into, and that an update cuts new ones into."""
+    coded: str | None = None
+    """The column that holds the codes of the rows that the user has coded."""
     date: str | None = None
     date_order: str | None = None
     """`dmy` or `mdy`, for dates that could be either."""

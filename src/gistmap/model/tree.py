@@ -12,8 +12,9 @@ from gistmap.model.topic import Node
 
 FIRST_INNER_ID = 10_000
 """Parents and subtopics are numbered from here, which keeps the topics' ids short."""
-NO_ANSWER = -2
-"""The leaf of texts that say there is nothing to say. As an index it is the last but one."""
+NO_ANSWER, OTHER = -2, -3
+"""The leaves of texts that say there is nothing to say, and of documents that a closed codebook
+does not cover. Like -1, they index from the end of a table."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,11 @@ class Tree:
         return [leaf for it in self.subtree(node) for leaf in self[it].leaves]
 
     def has_leaf(self, leaf: int) -> bool:
-        return any(leaf in node.leaves for node in self.nodes.values())
+        return self.owner(leaf) >= 0
+
+    def owner(self, leaf: int) -> int:
+        """The node that a leaf hangs from, or -1."""
+        return self._owners.get(leaf, -1)
 
     def topics_in(self, node: int) -> list[int]:
         """The topics at or beneath a node; none for a subtopic."""
@@ -57,10 +62,10 @@ class Tree:
     def places(self, leaves: Array, nodes: Sequence[int]) -> Array:
         """For each leaf, the place in `nodes` of the one that holds it, or -1."""
         owned = [self.leaves(node) for node in nodes]
-        table = np.full(max([0, *(max(it) for it in owned if it)]) + 4, -1, np.int32)
+        table = np.full(max([0, *(max(it) for it in owned if it)]) + 5, -1, np.int32)
         for place, own in enumerate(owned):
             table[own] = place
-        return np.asarray(table[np.minimum(leaves, len(table) - 3)])
+        return np.asarray(table[np.minimum(leaves, len(table) - 4)])
 
     def node_of(self, leaves: Array, nodes: Sequence[int]) -> Array:
         """For each leaf, the one of `nodes` that holds it, or -1."""
@@ -76,8 +81,8 @@ class Tree:
     def membership(self, rows: Array, leaves: Array, count: int, nodes: Sequence[int]) -> Sparse:
         """`count` documents by `nodes`, from each part's row and leaf: 1 where any part is in."""
         owned = [self.leaves(node) for node in nodes]
-        flat = np.array([leaf for own in owned for leaf in own], int) - NO_ANSWER
-        leaves = leaves - NO_ANSWER
+        flat = np.array([leaf for own in owned for leaf in own], int) - OTHER
+        leaves = leaves - OTHER
         width = max(leaves.max(initial=0), flat.max(initial=0)) + 1
         columns = np.repeat(np.arange(len(nodes)), list(map(len, owned)))
         above = one_hot(flat, width).T @ one_hot(columns, len(nodes))
@@ -97,6 +102,10 @@ class Tree:
             max([self.next_topic, *(it + 1 for it in every if it < FIRST_INNER_ID)]),
             max([self.next_inner, *(it + 1 for it in every)]),
         )
+
+    @cached_property
+    def _owners(self) -> dict[int, int]:
+        return {leaf: node.id for node in self.nodes.values() for leaf in node.leaves}
 
     @cached_property
     def _children(self) -> dict[int | None, list[int]]:

@@ -35,7 +35,7 @@ class Describer:
     ) -> None:
         self._corpus, self._vectors, self._leaves, self._rename = corpus, vectors, leaves, rename
         self._knowledge = featurizer.knowledge
-        encode = featurizer.encode if rename and featurizer.can_encode else None
+        encode = featurizer.embed if rename and featurizer.can_encode else None
         self._namer = Namer(corpus, vectors=vectors, encode=encode, wordnet=self._knowledge.wordnet)
 
     def nodes(self, tree: Tree, ids: Sequence[int], points: Array | None = None) -> Tree:
@@ -43,11 +43,11 @@ class Describer:
         labels, texts = tree.places(self._leaves, ids), self._corpus.texts
         points = self._points() if points is None else points
         rivals = {*tree.names, *tree.children(tree[ids[0]].above)}
-        taken = [tree[it].name for it in rivals if it not in ids or tree[it].named_by_user]
+        taken = [tree[it].name for it in rivals if it not in ids or _keeps_name(tree[it])]
         described = [
             replace(
                 node,
-                name=found.name if self._rename and not node.named_by_user else node.name,
+                name=found.name if self._rename and not _keeps_name(node) else node.name,
                 keywords=found.keywords,
                 senses=found.senses,
                 examples=examples([texts[row] for row in rows], points[rows]),
@@ -112,6 +112,10 @@ class Describer:
             return np.zeros((len(self._corpus), 1), np.float32)
         found = leading_components(tfidf(counts, sublinear=True), _EXAMPLE_AXES)
         return np.asarray(unit_rows(found))
+
+
+def _keeps_name(node: Node) -> bool:
+    return node.named_by_user or node.is_general
 
 
 def examples(texts: Sequence[str], points: Array) -> tuple[str, ...]:

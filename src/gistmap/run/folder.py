@@ -189,7 +189,7 @@ def tables_of(result: Result) -> dict[str, Any]:
         "documents": result.labelling.document_table(),
         "topics": topic_table(result.topics, result.has_mentions),
     }
-    if result.has_mentions:
+    if result.labelling.has_several:
         tables["mentions"], tables["codes"] = (
             result.labelling.mention_table(),
             result.labelling.code_table(),

@@ -14,12 +14,12 @@ import numpy as np
 import pyarrow as pa
 
 from gistmap.arrays import Array, text_keys
+from gistmap.features.parts import Parts
 from gistmap.io.documents import Documents
 from gistmap.model.classifier import Training
 from gistmap.model.counts import Counts
 from gistmap.model.mentions import CODING
 from gistmap.model.model import Model
-from gistmap.model.parts import Parts
 from gistmap.model.predictions import blank_predictions, fingerprint
 from gistmap.model.result import Result
 from gistmap.model.topic import Node
@@ -56,12 +56,16 @@ def upgraded_model(facts: Facts, arrays: Arrays) -> tuple[Facts, Arrays]:
         | {"pack_identity": reader["wikipedia_identity"]},
         "counts": record.counts_facts(Counts(sizes, Counter(ok=total))),
         "training": "",
+        "settings": facts["settings"] | {"mentions": False},
+        "coders": [],
+        "rules": [],
     }
     new_arrays = {
         "leaves": leaves,
         "predictions": predictions,
         "parts": known.table,
         "raw_keys": known.keys,
+        "codings": np.zeros(0, CODING),
     }
     return facts | new_facts | record.tree_facts(tree), arrays | new_arrays
 
@@ -85,6 +89,9 @@ def run_from(
         "settings": model.settings.flat(),
         "fingerprint": history["fingerprint"] or fingerprint(model.keys, topics),
         "changes": history["changes"],
+        "coders": [],
+        "rules": [],
+        "review": None,
         "corpus_counts": statuses
         and record.counts_facts(Counts(model.counts.sizes, Counter(statuses))),
     }

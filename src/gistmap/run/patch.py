@@ -1,7 +1,6 @@
 """The difference between two results, as bytes that turn one into the other."""
 
 import io
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -43,7 +42,7 @@ def patched(source: Result, patch: bytes) -> Result:
     """The `target` of `difference`. What did not change is shared with `source`."""
     arrays, documents = _arrays(source), source.documents
     with np.load(io.BytesIO(patch)) as stored:
-        facts = json.loads(stored["facts"].tobytes())
+        facts = record.from_json(stored["facts"].tobytes())
         for name in arrays.keys() & facts.keys():
             old, values = arrays[name][: facts[name]], stored[name]
             arrays[name] = np.empty((facts[name], *values.shape[1:]), values.dtype)

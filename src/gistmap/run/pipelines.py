@@ -47,7 +47,8 @@ def cluster_into(
         resources = replace(resources, earlier=earlier_run(out))
         # Trends, groups and seeds' examples are drawn from every row, so the rows must come here.
         needs_rows = (
-            settings.columns.date
+            settings.columns.coded
+            or settings.columns.date
             or settings.columns.groups
             or any(it.examples for it in resources.seeds)
         )

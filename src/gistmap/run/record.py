@@ -1,8 +1,11 @@
 """A result as plain data: JSON values, named arrays and Arrow tables. No pickle."""
 
+import base64
+import io
 import json
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -12,10 +15,16 @@ from scipy import sparse
 from gistmap.arrays import Array, Sparse
 from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer
+from gistmap.features.parts import Parts
 from gistmap.io.documents import Documents
+from gistmap.mentions.codebook import Codebook
+from gistmap.mentions.coding import Lessons
+from gistmap.mentions.space import SubjectSpace
+from gistmap.mentions.tone import ToneModel
 from gistmap.model.classifier import Training
+from gistmap.model.coder import Coder, Rule
 from gistmap.model.counts import Counts
-from gistmap.model.parts import Parts
+from gistmap.model.mentions import Review
 from gistmap.model.predictions import PREDICTION, Classified
 from gistmap.model.result import Result
 from gistmap.model.settings import Settings
@@ -25,6 +34,11 @@ from gistmap.seeds.seed import Seed
 
 Facts = dict[str, Any]
 Arrays = dict[str, Array]
+_STORED: dict[str, Any] = {
+    it.__name__: it
+    for it in (Codebook, Coder, Features, Lessons, Review, Rule, SubjectSpace, ToneModel)
+}
+"""The only classes that a file can ask for. Their names and fields are part of the format."""
 
 
 def facts_of(result: Result) -> Facts:
@@ -36,6 +50,9 @@ def facts_of(result: Result) -> Facts:
         "fingerprint": result.fingerprint,
         "changes": result.changes,
         "corpus_counts": result.corpus_counts and counts_facts(result.corpus_counts),
+        "coders": result.coders,
+        "rules": result.rules,
+        "review": result.review,
     } | tree_facts(result.tree)
 
 
@@ -79,6 +96,9 @@ def result_from(
         facts["changes"],
         facts["corpus_counts"] and counts_from(facts["corpus_counts"]),
         arrays["codings"],
+        tuple(facts["coders"]),
+        tuple(facts["rules"]),
+        facts["review"],
     )
 
 
@@ -136,7 +156,35 @@ def sparse_from(name: str, arrays: Mapping[str, Array]) -> Sparse:
 
 
 def to_json(facts: Any) -> bytes:
-    return json.dumps(facts, default=vars).encode()
+    return json.dumps(facts, default=_plain).encode()
+
+
+def from_json(content: bytes) -> Any:
+    return json.loads(content, object_hook=_revived)
+
+
+def _plain(value: Any) -> Any:
+    """An array in NumPy's own format, and a dataclass by its fields."""
+    if isinstance(value, np.ndarray):
+        content = io.BytesIO()
+        np.save(content, value, allow_pickle=False)
+        return {"@": "array", "npy": base64.b64encode(content.getvalue()).decode()}
+    if sparse.issparse(value):
+        return {"@": "sparse", **sparse_arrays("matrix", value)}
+    own = {it.name: getattr(value, it.name) for it in fields(value)}
+    return {"@": type(value).__name__, **own} if type(value) in _STORED.values() else own
+
+
+def _revived(facts: Facts) -> Any:
+    match facts.pop("@", None):
+        case None:
+            return facts
+        case "array":
+            return np.load(io.BytesIO(base64.b64decode(facts["npy"])))
+        case "sparse":
+            return sparse_from("matrix", facts)
+        case name:
+            return _STORED[name](**facts)
 
 
 def as_array(content: bytes) -> Array:

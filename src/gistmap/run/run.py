@@ -11,6 +11,7 @@ from gistmap.analysis.table import check_columns
 from gistmap.arrays import Array
 from gistmap.edit.changes import Change, apply, in_words, read_changes
 from gistmap.edit.parents import tidied
+from gistmap.edit.sheet import changes_in_sheet, is_sheet
 from gistmap.edit.update import update
 from gistmap.errors import GistmapError
 from gistmap.features.featurizer import Featurizer
@@ -55,7 +56,9 @@ class Run:
         return Run(fit(documents, settings, resources))
 
     def apply(self, changes: Any, namer: LanguageModel | None = None) -> "Run":
-        """Carry out a file of changes, its content, or a list of them: all, or none."""
+        """Carry out a file or list of changes, or a corrected table: all, or none."""
+        if is_sheet(changes) and not (changes := changes_in_sheet(self.result, changes)):
+            return self
         made = [change for step in self.done for change in step.changes]
         changes = read_changes(changes, self.result.fingerprint, made)
         with threadpool_limits(1, "blas"):
@@ -111,6 +114,7 @@ class Run:
         """Record a change. A language model names only the topics that it made."""
         before = self.result
         is_same = after.predictions.tobytes() == before.predictions.tobytes()
+        is_same &= sorted(after.codings.tolist()) == sorted(before.codings.tolist())
         if is_same and after.tree == before.tree and after.documents is before.documents:
             return self
         made = [it for it, name in after.tree.names.items() if before.tree.names.get(it) != name]

@@ -5,7 +5,6 @@ file makes an edit durable. `model` is an export of the store, but for its featu
 """
 
 import hashlib
-import json
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -22,11 +21,11 @@ from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.features.estimation import Shortcut, VectorEstimator
 from gistmap.features.featurizer import EncoderRecord, Featurizer
+from gistmap.features.parts import Parts
 from gistmap.io.arrow import strings
 from gistmap.model.classifier import Classifier, Training
 from gistmap.model.familiarity import Familiarity
 from gistmap.model.model import Model
-from gistmap.model.parts import Parts
 from gistmap.model.predictions import PREDICTION
 from gistmap.model.result import Result
 from gistmap.model.settings import Settings
@@ -52,12 +51,17 @@ def save_model(result: Result, folder: Path) -> None:
     facts = {
         "settings": model.settings.flat(),
         "text_columns": model.text_columns,
-        "featurizer": {it: getattr(featurizer, it) for it in ("language", "stop_words", "senses")},
+        "featurizer": {
+            it: getattr(featurizer, it)
+            for it in ("language", "stop_words", "senses", "space", "tone")
+        },
         "knowledge": featurizer.knowledge,
         "cleaner": featurizer.cleaner.to_json(),
         "encoder": featurizer.encoder,
         "floor": classifier.floor,
         "ridge": classifier.familiarity.ridge,
+        "coders": model.coders,
+        "rules": model.rules,
         "training": _digest(result.training),
         "counts": record.counts_facts(model.counts),
     }
@@ -65,6 +69,7 @@ def save_model(result: Result, folder: Path) -> None:
     arrays |= record.sparse_arrays("term_sums", classifier.term_sums)
     arrays |= {"span": classifier.familiarity.span, "predictions": model.predictions}
     arrays |= {"keys": model.keys, "parts": model.known.table, "raw_keys": model.known.keys}
+    arrays["codings"] = model.codings
     if shortcut := featurizer.shortcut:
         own = {it.name: getattr(shortcut.estimator, it.name) for it in fields(VectorEstimator)}
         own |= {"directions": shortcut.directions, "limits": shortcut.limits}
@@ -106,7 +111,7 @@ def load_run(folder: Path) -> Run:
         if facts["format"] == 1:
             return format_1.run_from(facts, arrays, documents, model, store, load_model)
         arrays |= _read_arrays(store / STATE)
-        facts, patches = json.loads(arrays["facts"].tobytes()), arrays["patches"].tobytes()
+        facts, patches = record.from_json(arrays["facts"].tobytes()), arrays["patches"].tobytes()
         result = record.result_from(facts, arrays, documents, model.featurizer)
         if trained_on == _digest(result.training):
             result = replace(result, training=Training(result.training.labels, model.classifier))
@@ -145,6 +150,9 @@ def _load_model(folder: Path) -> tuple[Model, str]:
             arrays["keys"],
             arrays["predictions"],
             tuple(facts["text_columns"]),
+            tuple(facts["coders"]),
+            tuple(facts["rules"]),
+            arrays["codings"],
         )
         require(model.predictions.dtype == PREDICTION and len(model.keys) == len(model.predictions))
         require(classifier.term_sums.shape == (len(classifier.terms), len(classifier.leaves)))
@@ -171,7 +179,7 @@ def _featurizer_from(facts: Facts, arrays: Mapping[str, Array]) -> Featurizer:
 def _reading(path: Path) -> Iterator[Facts]:
     """Yield a folder's JSON file, and explain whatever goes wrong in reading the folder."""
     try:
-        facts = json.loads(path.read_bytes())
+        facts = record.from_json(path.read_bytes())
         if facts["format"] > FORMAT:
             raise GistmapError(
                 f"{path.parent} was saved by a newer gistmap (format {facts['format']}; this one "

@@ -1,1 +1,1 @@
-"""Topics that the user asks for, and how well texts match them."""
+"""Topics that the user asks for: the codes of a codebook."""

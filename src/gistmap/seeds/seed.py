@@ -83,6 +83,20 @@ def united(seeds: Iterable[Seed]) -> tuple[Seed, ...]:
     return tuple(found.values())
 
 
+def split_codes(cells: Sequence[str], known: Sequence[str]) -> list[list[str]]:
+    """The codes in each cell. Commas part them too, unless some cell uses `;`, `|` or lines.
+
+    A `known` name stays whole, whatever it holds.
+    """
+    marks = ";|\n" if any(re.search(r"\S\s*[;|\n]\s*\S", cell) for cell in cells) else ";|\n,"
+    whole = [rf"{re.escape(it)}(?=\s*(?:[;|\n,]|$))" for it in sorted(known, key=len, reverse=True)]
+    code = re.compile("|".join([*whole, rf"[^{marks},\s][^{marks}]*"]), re.IGNORECASE)
+    return [
+        [it.strip(" []'\"\r") for it in code.findall(cell) if it.strip(" []'\"\r")]
+        for cell in cells
+    ]
+
+
 def label_names(labels: Any, count: int) -> list[str]:
     """Each document's label as text; blank for None, NaN, "" and -1."""
     labels = labels.to_pylist() if hasattr(labels, "to_pylist") else labels

@@ -41,10 +41,11 @@ class Corpus:
 
     def take(self, rows: Array) -> "Corpus":
         """Some of the texts, over the same vocabulary."""
-        spans = [self.tokens[self.offsets[row] : self.offsets[row + 1]] for row in rows]
-        offsets = np.cumsum([0, *map(len, spans)])
-        texts = [self.texts[row] for row in rows]
-        return replace(self, texts=texts, tokens=np.concatenate(spans), offsets=offsets)
+        lengths = np.diff(self.offsets)[rows]
+        offsets = np.append(0, np.cumsum(lengths))
+        places = np.arange(offsets[-1]) + np.repeat(self.offsets[rows] - offsets[:-1], lengths)
+        texts = [self.texts[row] for row in rows.tolist()]
+        return replace(self, texts=texts, tokens=self.tokens[places], offsets=offsets)
 
     @cached_property
     def counts(self) -> Sparse:
