@@ -180,9 +180,9 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
     def at_detail(self, detail: str) -> Self:
         """A new model of the same documents, from the stored vectors and without your edits."""
-        other = type(self)(**self.get_params(deep=False) | {"n_topics": "auto", "detail": detail})
+        other = type(self)(**self.get_params(deep=False)).set_params(n_topics="auto", detail=detail)
         other._revisions = {}
-        return other._holding(Run(at_detail(self.result_, detail)))
+        return cast(Self, other._holding(Run(at_detail(self.result_, detail))))
 
     @_also_x
     def fit_predict(
@@ -228,7 +228,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
     @mentions.setter
     def mentions(self, value: Any) -> None:
-        vars(self)["mentions"] = value
+        self.__dict__["mentions"] = value
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return dict(super().get_params(deep)) | {"mentions": vars(self)["mentions"]}

@@ -20,7 +20,7 @@ def printable(text: str) -> str:
 @contextmanager
 def stage(title: str, total: int | None, unit: str = "texts") -> Iterator[Callable[[int], object]]:
     """Show a stage's progress and time left; call the result with each amount done."""
-    if not log.isEnabledFor(logging.INFO):
+    if total == 0 or not log.isEnabledFor(logging.INFO):
         yield lambda done: None
         return
     from tqdm import tqdm

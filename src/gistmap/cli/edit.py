@@ -205,9 +205,8 @@ def _apply(
         say(f"{counted(moved, 'document')} changed topic.")
     if after is not before and len(rows := similar_rows(after.result)):
         ids = listing([after.result.documents.ids[row] for row in rows], 5)
-        say(
-            f"`gistmap learn` makes your corrections to {counted(len(rows), 'similar document')} too: {ids}."
-        )
+        similar = counted(len(rows), "similar document")
+        say(f"`gistmap learn` makes your corrections to {similar} too: {ids}.")
     say("That is so already." if after is before else "`gistmap undo` takes this back.")
 
 

@@ -91,7 +91,8 @@ def _from_documents(result: Result, sheet: Documents) -> Iterator[Change]:
     for at, (topic, *others) in ((at, [*it] or [-1]) for at, it in main.items()):
         if others:
             raise GistmapError(
-                f"Row {at + 2} of {sheet.source} has several main topics. List them under 'topic_names', or use `codes`."
+                f"Row {at + 2} of {sheet.source} has several main topics. "
+                "List them under 'topic_names', or correct a copy of the codes."
             )
         yield {"op": "move", "document": _named(rows[at]), "topic": topic}
     codings = [(topic in own, topic, at) for at, own in every.items() for topic in own ^ now[at]]
