@@ -23,6 +23,7 @@ from gistmap.run.run import Run
 from gistmap.views.encoder import OnnxEncoder
 from gistmap.views.encoder.cache import VectorCache
 from tests.support.large import make_texts
+from tests.support.reviews import reviews
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -161,3 +162,13 @@ def test_assign_writes_parts_only_to_a_new_folder(tmp_path):
     with pytest.raises(GistmapError, match=r"2\.parquet"):
         assign_into(str(tmp_path / "newer"), [source], {}, result.model, workers)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["new", "parts", "run"]
+
+
+def test_workers_write_the_mentions_of_a_partitioned_corpus(tmp_path, monkeypatch):
+    monkeypatch.setattr(chunks, "_PIECE_ROWS", 60)
+    source = write_parts(tmp_path / "parts", reviews(200)[0])
+    settings = Settings().changed(encoder="none")
+    local = cluster(tmp_path / "local", source, settings)
+    far = cluster(tmp_path / "far", source, settings, Elsewhere(tmp_path))
+    assert pq.read_table(tmp_path / "far" / "mentions").equals(local.labelling.mention_table())
+    assert far.topics == local.topics

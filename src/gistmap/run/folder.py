@@ -134,8 +134,8 @@ def write_run(
 ) -> None:
     """Write every output as one step, into a folder that the caller holds.
 
-    `stored` is the result that is there now. A folder of Parquet `chunks` is moved in, and takes
-    the place of the documents' table.
+    `stored` is the result that is there now. The folders of Parquet files in `chunks` are moved in,
+    and take the place of the tables of their names.
     """
     result, ours = run.result, _receipt(folder).get("files", {})
     if result.changes and _has_chunks(folder):
@@ -144,8 +144,8 @@ def write_run(
             "folder elsewhere, make your changes, then label again with `gistmap assign`."
         )
     with changing(folder, remove=_entries(ours)) as draft:
-        if chunks:
-            chunks.rename(draft / "documents")
+        for table in list(chunks.iterdir()) if chunks else ():
+            table.rename(draft / table.name)
 
         def write_files() -> None:
             for name, table in tables_of(result).items():
@@ -275,7 +275,7 @@ def _files(folder: Path) -> list[str]:
 
 def _digest(path: Path) -> str:
     """Empty for our own arrays and parts: nobody edits those by hand, and they can be large."""
-    if path.suffix in (".npz", ".arrow") or path.match("documents/part-*.parquet"):
+    if path.suffix in (".npz", ".arrow") or path.match("*/part-*.parquet"):
         return ""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -51,10 +52,16 @@ class Partitioned:
         return Partitioned(pieces, head, workers)
 
     def cluster(self, settings: Settings, resources: Resources, folder: Path) -> Result:
-        """Write every document's topic to `folder`. The result holds the pool's documents."""
+        """Write a folder of parts in `folder` for each table of documents.
+
+        The result holds the pool's documents.
+        """
         pool = self._pool(settings.clustering.pool)
         result = fit(pool.documents, settings, replace(resources, copies=pool.copies))
-        counts = self.label(result.model, str(folder))
+        names = ["documents", *["mentions", "codes"] * result.has_mentions]
+        for name in names:
+            (folder / name).mkdir()
+        counts = self.label(result.model, {name: str(folder / name) for name in names})
         note = (
             f"The sizes are of all {len(self):,} documents, which are in the folder `documents`. "
             f"The map and the lists show a sample of {len(pool.keys):,} different texts."
@@ -65,15 +72,16 @@ class Partitioned:
             result, notes=(*result.notes, note), set_aside=set_aside, corpus_counts=counts
         )
 
-    def label(self, model: Model, folder: str) -> Counts:
-        """Write a part for each piece, with our columns added, to a folder that exists."""
-        folder = absolute(folder)
-        target = folder if _reachable(folder, self.workers) else None
-        work, total = partial(_label, model, self.head.text_columns, target), Counts()
+    def label(self, model: Model, folders: dict[str, str]) -> Counts:
+        """Write each piece's rows of some tables to the folders, which exist, named for them."""
+        folders = {name: absolute(folder) for name, folder in folders.items()}
+        is_seen = all(_reachable(folder, self.workers) for folder in folders.values())
+        work = partial(_label, model, replace(self.head, table=None, texts=[]), folders, is_seen)
+        starts, total = accumulate((len(it.rows) for it in self.pieces), initial=0), Counts()
         with stage("Labelling the documents", len(self), "documents") as advance:
-            done = self.workers.map(work, enumerate(self.pieces))
-            for number, (counts, content) in enumerate(done):
-                if content is not None:
+            done = self.workers.map(work, enumerate(zip(starts, self.pieces, strict=False)))
+            for number, (counts, contents) in enumerate(done):
+                for folder, content in contents.items():
                     write_part(folder, number, content)
                 total += counts
                 advance(len(self.pieces[number].rows))
@@ -131,15 +139,26 @@ def _survey(text_columns: Sequence[str], request: tuple[Piece, np.uint64]) -> _P
 
 
 def _label(
-    model: Model, text_columns: Sequence[str], folder: str | None, numbered: tuple[int, Piece]
-) -> tuple[Counts, bytes | None]:
-    """Without a folder, the part goes back to the client."""
-    number, piece = numbered
-    table, counts = labelled(model, piece.read(text_columns))
-    if folder is None:
-        return counts, parquet_bytes(table)
-    write_part(folder, number, parquet_bytes(table))
-    return counts, None
+    model: Model,
+    head: Documents,
+    folders: dict[str, str],
+    is_seen: bool,
+    job: tuple[int, tuple[int, Piece]],
+) -> tuple[Counts, dict[str, bytes]]:
+    """If the worker does not see the folders, their new files go back to the client."""
+    number, (start, piece) = job
+    labelling = model.label(
+        replace(piece.read(head.text_columns), start=start, id_column=head.id_column)
+    )
+    tables = {
+        "documents": labelling.document_table,
+        "mentions": labelling.mention_table,
+        "codes": labelling.code_table,
+    }
+    contents = {folder: parquet_bytes(tables[name]()) for name, folder in folders.items()}
+    for folder in folders.values() if is_seen else ():
+        write_part(folder, number, contents.pop(folder))
+    return labelling.counts, contents
 
 
 def labelled(model: Model, documents: Documents) -> tuple[Any, Counts]:

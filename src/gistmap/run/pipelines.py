@@ -83,7 +83,7 @@ def assign_into(
                 "URL. Name a local .csv, .jsonl, .parquet or .xlsx file."
             )
         with new_folder(output) as folder:
-            return corpus.label(model, folder)
+            return corpus.label(model, {"documents": folder})
     total = Counts()
 
     def tables() -> Iterator[Any]:
