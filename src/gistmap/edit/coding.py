@@ -33,11 +33,7 @@ def add(result: Result, name: str, description: str, example_rows: Sequence[int]
     check_name_is_free(result.tree, node)
     result, rows = replace(result, tree=result.tree.changed([node])), np.array(example_rows, int)
     check_not_empty(result, rows)
-    seed = Seed(
-        node.name,
-        description,
-        tuple(it.strip() for it in description.split(",")) if "," in description else (),
-    )
+    seed = Seed(node.name, description)
     coder = _coder(result, seed, leaf)
     if len(rows):  # the examples' likeliest parts show what is meant
         parts = quoted_parts(replace(result, coders=(coder,)), rows, np.full(len(rows), leaf))

@@ -1,5 +1,6 @@
 """How likely each part is to mention each code, from the codebook's own words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -34,6 +35,8 @@ _SUBJECT_RIVALRY, _OWN_SUBJECT = 0.6, (0.3, 0.6)
 _ROUNDS, _DRAWS_FROM = 2, 0.17
 _SLOPE, _INTERCEPT = 4.5, -1.17  # from closeness to log-odds
 _LITERAL_ODDS = 0.5
+_LONGEST_KEYWORD = 5  # words
+_PHRASE_IN_USE = 5  # parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +82,12 @@ def learn_codebook(
 
     `points` are the parts' in `space`, and `encode` is what `space` was learned with.
     """
+    codes = list(map(_with_listed_keywords, codes))
     language, marks = parts.corpus.language, word_marks(parts.corpus, space.words)
     phrases = [phrases_of(code.name, code.keywords, language) for code in codes]
     wording = _Wording.of(codes, phrases, language, space, encode)
     first = wording.centres(space, parts.document_counts(marks))
-    has_keywords = np.array([bool(code.keywords) for code in codes])
+    has_keywords = np.array([bool(code.keywords) for code in codes]) | wording.is_compound(marks)
     supports = np.where(has_keywords, wording.whole_phrases(marks), wording.related_words(marks))
     supports |= literal_matches(parts.corpus.texts, phrases)
     trust = np.minimum(supports.sum(axis=0) / _ENOUGH_PARTS, 1)[:, None]
@@ -105,6 +109,14 @@ def learn_codebook(
         draws = np.where(has_keywords | (trust[:, 0] < 1), supports, is_nearest).astype(np.float32)
         book = replace(book, centres=directions(first + unit_rows(draws.T @ points)))
     return book
+
+
+def _with_listed_keywords(code: Seed) -> Seed:
+    """A description such as "lost luggage, baggage claim" is a list of keywords."""
+    listed = [it.strip() for it in re.split("[,;，、]", code.description) if it.strip()]
+    if not listed or max(len(it.split()) for it in listed) > _LONGEST_KEYWORD:
+        return code
+    return replace(code, description="", keywords=(*code.keywords, *listed))
 
 
 def _doubts(supports: Array, has_keywords: Array) -> Array:
@@ -156,6 +168,15 @@ class _Wording:
         known = np.interp(self.likeness.max(axis=1, initial=0), _UNRELATED, (0.1, 1))
         centres = unit_rows((self.of_codes * known / sharing**2) @ words)
         return np.asarray(unit_rows(centres - space.offset) * centres.any(axis=1, keepdims=True))
+
+    def is_compound(self, marks: Sparse) -> Array:
+        """Which codes have only names of several words that the texts use together.
+
+        Such a name is a keyword: "Lost baggage" is not everything about baggage.
+        """
+        lengths = np.where(self.phrase_codes > 0, self.of_phrases.sum(axis=1)[:, None], np.inf)
+        words, uses = lengths.min(axis=0, initial=np.inf), self.whole_phrases(marks).sum(axis=0)
+        return np.asarray((words > 1) & (uses >= np.where(words > 2, 1, _PHRASE_IN_USE)))
 
     def related_words(self, marks: Sparse) -> Array:
         """Clauses by codes: whether the part has a word related to any of the code's."""

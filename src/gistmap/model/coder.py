@@ -15,7 +15,7 @@ from gistmap.model.classifier import SUREST, Classifier
 from gistmap.model.tree import Tree
 from gistmap.text.corpus import Corpus
 
-_SECOND_TOPIC, _ITS_CONFIDENCE = (0.37, 0.8), (0.5, 0.9)
+_SECOND_TOPIC, _ITS_CONFIDENCE = (0.42, 0.8), (0.5, 0.9)
 """A part mentions a second topic from this cosine to it; see docs/mentions-method.md."""
 
 
