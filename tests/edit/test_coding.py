@@ -47,6 +47,14 @@ def test_a_code_takes_its_mentions_and_nothing_else(closed):
     assert closed.predict(["The shower was cold.", "Loud music."]).tolist() == [0, 3]
 
 
+def test_a_description_that_lists_phrases_gives_keywords():
+    seeds = {"Q7": "mouldy, playlist"}
+    found = column(GistMap(encoder=ENCODER, seed_topics=seeds, only_seeds=True).fit(TEXTS), "Q7")
+    assert all(
+        has for has, it in zip(found, TEXTS, strict=True) if "Mouldy" in it or "playlist" in it
+    )
+
+
 def test_an_open_codebook_discovers_the_rest():
     model = GistMap(encoder=ENCODER, seed_topics=["Showers"]).fit(TEXTS)
     assert column(model, "Showers") == raising("showers")

@@ -73,6 +73,12 @@ def test_new_texts_get_mentions_alone_as_in_a_batch_and_after_loading(model, tmp
         assert loaded.mentions(NEW[:1]).to_pylist() == [it for it in found if it["row"] == 1]
 
 
+def test_a_part_that_names_two_things_mentions_both(model):
+    found = model.mentions(["Music in the showers", "The showers are great"])
+    assert found["row"].to_pylist() == [1, 1, 2]
+    assert set(found["topic"].to_pylist()) == {topic_of(model, "music"), topic_of(model, "shower")}
+
+
 def test_the_row_order_changes_nothing_and_a_sample_labels_the_rest(model):
     assert (
         gym().fit(["", "Nothing.", *TEXTS[::-1]]).labels_[::-1].tolist() == model.labels_.tolist()

@@ -27,9 +27,7 @@ def test_a_code_is_found_wherever_it_is_mentioned_and_takes_nothing_else(
     gym, encode, code, subject
 ):
     odds = odds_of([code], gym.parts, gym.space, gym.points, encode)
-    assert np.array_equal(
-        assign_codes(odds, gym.parts.documents)[:, 0] > 0, gym.subjects == subject
-    )
+    assert np.array_equal(assign_codes(odds)[:, 0] > 0, gym.subjects == subject)
 
 
 @pytest.mark.parametrize("has_encoder", [True, False])
@@ -37,7 +35,7 @@ def test_a_code_that_one_document_names(gym, encode, fitted_to, has_encoder):
     encode = encode if has_encoder else None
     parts, space, points = fitted_to([*gym.texts, "No parking after six"], encode)
     odds = odds_of([Seed("Parking"), Seed("Music")], parts, space, points, encode)
-    parking, music = assign_codes(odds, parts.documents).T > 0
+    parking, music = assign_codes(odds).T > 0
     assert np.flatnonzero(parking).tolist() == [len(parts) - 1]
     assert np.array_equal(music[:-1], gym.subjects == "music")
 
@@ -47,7 +45,7 @@ def test_texts_that_share_no_word(encode, fitted_to, has_encoder):
     encode = encode if has_encoder else None
     parts, space, points = fitted_to(["Red car", "Old tree"], encode)
     odds = odds_of([Seed("Cars"), Seed("Tree")], parts, space, points, encode)
-    assert (assign_codes(odds, parts.documents)[:, 1] > 0).tolist() == [False, True]
+    assert (assign_codes(odds)[:, 1] > 0).tolist() == [False, True]
 
 
 def test_coded_documents_teach_a_code_whose_name_says_nothing(gym, encode):
@@ -57,18 +55,12 @@ def test_coded_documents_teach_a_code_whose_name_says_nothing(gym, encode):
     coded[:40, 0] = about.reshape(-1, 3).any(axis=1)[:40]
     lessons = learn_lessons(coded, odds, parts, gym.space, gym.points)
     taught = lessons.log_odds(odds, parts, gym.space, gym.points)
-    assert np.array_equal(assign_codes(taught, parts.documents)[:, 0] > 0, about)
+    assert np.array_equal(assign_codes(taught)[:, 0] > 0, about)
     assert np.array_equal(taught[:, 1], odds[:, 1])
 
 
-def test_coded_documents_keep_their_codes():
-    odds = np.array([[3.0, -5], [2, -4], [0, -9]])
-    coded = np.array([[LACKS, HAS], [UNKNOWN, UNKNOWN]])
-    assert assign_codes(odds, np.array([0, 0, 1]), coded).tolist() == [[0, 0], [0, 1], [0.5, 0]]
-
-
 def test_a_part_gets_only_its_likeliest_codes():
-    confidence = assign_codes(np.array([[1.0, 3, 2]]), np.array([0]))
+    confidence = assign_codes(np.array([[1.0, 3, 2]]))
     assert (confidence > 0).tolist() == [[False, True, True]]
 
 
@@ -89,12 +81,12 @@ def test_literal_matches():
 
 
 @pytest.mark.parametrize("change", [HAS, LACKS])
-def test_a_stray_correction_does_not_spread_to_other_subjects(gym, encode, change):
+def test_one_coded_document_does_not_spread_to_other_subjects(gym, encode, change):
     parts, is_music = gym.parts, gym.subjects == "music"
     odds = odds_of([Seed("Music")], parts, gym.space, gym.points, encode)
     coded = np.full((len(gym.texts), 1), UNKNOWN)
     coded[np.flatnonzero(is_music.reshape(-1, 3).any(axis=1) != change)[0]] = change
-    lessons = learn_lessons(coded, odds, parts, gym.space, gym.points, corrections=True)
+    lessons = learn_lessons(coded, odds, parts, gym.space, gym.points)
     taught = lessons.log_odds(odds, parts, gym.space, gym.points)
-    assert np.array_equal(assign_codes(taught, parts.documents)[:, 0] > 0, is_music)
+    assert np.array_equal(assign_codes(taught)[:, 0] > 0, is_music)
     assert (taught.mean() > odds.mean()) == (change == HAS)

@@ -3,7 +3,7 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from gistmap.mentions.space import learn_space
-from gistmap.mentions.subjects import find_subjects, second_topics, topic_centres
+from gistmap.mentions.subjects import find_subjects
 from gistmap.mentions.ward import ward
 
 
@@ -25,14 +25,6 @@ def test_bare_verdicts_go_to_the_overall_topic(gym, found):
     assert found.overall >= 0
     assert set(found.labels[gym.subjects == ""]) <= {found.overall, -1}
     assert set(gym.subjects[found.labels == found.overall]) == {""}
-
-
-def test_a_part_that_names_two_things_has_a_second_topic(gym, found, encode, parts_of):
-    new = parts_of(["Music in the showers", "The showers are great"], encode)
-    music, showers = (found.labels[gym.subjects == it][0] for it in ("music", "showers"))
-    points, labels = gym.space.points(new.corpus, new.vectors), np.array([showers, showers])
-    for centres in (found.centres, topic_centres(gym.points, found.labels)):
-        assert second_topics(points, labels, centres).tolist() == [music, -1]
 
 
 def test_a_point_does_not_depend_on_its_batch(gym, encode, parts_of):
@@ -78,7 +70,7 @@ def test_texts_that_share_next_to_nothing(texts, has_encoder, encode, fitted_to)
     assert np.isfinite(points).all()
     subjects = find_subjects(parts, space, points)
     assert len(subjects.centres) <= 2
-    assert len(second_topics(points, subjects.labels, subjects.centres)) == len(texts)
+    assert len(subjects.labels) == len(texts)
     labels = find_subjects(parts, space, points, 2).labels
     assert set(labels) - {-1} == set(range(min(2, len(texts))))
 

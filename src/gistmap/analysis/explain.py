@@ -6,8 +6,8 @@ import numpy as np
 
 from gistmap.analysis.support import supporting_terms
 from gistmap.arrays import Array
+from gistmap.mentions.tone import TONE_NAMES
 from gistmap.model.lookup import find_rows
-from gistmap.model.mentions import TONES
 from gistmap.model.result import Result
 from gistmap.naming.describe import as_example
 
@@ -63,7 +63,7 @@ def explain(result: Result, document: int | str) -> Explanation:
         result.classifier.floor,
         _cases(result, text) if text >= 0 else (),
         tuple(
-            (result.tree.names[topic], TONES[tone], result.documents.texts[row][start:end])
+            (result.tree.names[topic], TONE_NAMES[tone], result.documents.texts[row][start:end])
             for topic, tone, start, end in own[["topic", "tone", "start", "end"]].tolist()
         ),
     )

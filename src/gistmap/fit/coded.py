@@ -85,7 +85,7 @@ def taught(
             lessons.log_odds(odds, clauses, space, points),
             np.unique(clauses.documents, return_index=True)[1],
         )
-        given = np.maximum.reduceat(assign_codes(learned, clauses.documents), firsts) > 0
+        given = np.maximum.reduceat(assign_codes(learned), firsts) > 0
         return given, chance(np.maximum.reduceat(learned, firsts))
 
     lessons = learn_lessons(known, odds, clauses, space, points)

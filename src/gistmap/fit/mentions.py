@@ -154,7 +154,7 @@ def _learn(
             if coder
             else np.zeros((len(features), 0))
         )
-        confidence = assign_codes(odds, np.arange(len(odds)))
+        confidence = assign_codes(odds)
         codes = np.column_stack([np.zeros(len(odds)), confidence]).argmax(axis=1) - 1
         found, overall = _discovered(sample, featurizer, clustering, codes, len(seeds))
         labels = np.where(codes >= 0, codes, np.where(found >= 0, found + len(seeds), -1))

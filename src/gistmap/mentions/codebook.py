@@ -52,7 +52,7 @@ class Codebook:
     """The corpus's own subjects, each the shorter the more a code covers it."""
 
     def log_odds(self, corpus: Corpus, points: Array, space: SubjectSpace) -> Array:
-        """Clauses by codes: that the part's document raises the code, going by that part."""
+        """Parts by codes: that the part's document raises the code, going by that part."""
         odds = _SLOPE * self._closeness(word_marks(corpus, space.words), points, space) + _INTERCEPT
         # A part that has the code's very words is no doubtful guess.
         named = np.maximum(odds + _SLOPE * self.doubts, _LITERAL_ODDS)
@@ -179,11 +179,11 @@ class _Wording:
         return np.asarray((words > 1) & (uses >= np.where(words > 2, 1, _PHRASE_IN_USE)))
 
     def related_words(self, marks: Sparse) -> Array:
-        """Clauses by codes: whether the part has a word related to any of the code's."""
+        """Parts by codes: whether the part has a word related to any of the code's."""
         return np.asarray(marks @ (self.of_codes @ (self.likeness > _RELATED)).T > 0)
 
     def whole_phrases(self, marks: Sparse) -> Array:
-        """Clauses by codes: whether the part has each word of a phrase, or a synonym of it."""
+        """Parts by codes: whether the part has each word of a phrase, or a synonym of it."""
         held = (marks @ (self.likeness > _SYNONYM).T > 0) @ self.of_phrases.T
         is_whole = held >= np.maximum(self.of_phrases.sum(axis=1), 1)
         return np.asarray(is_whole @ self.phrase_codes > 0)

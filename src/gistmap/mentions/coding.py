@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gistmap.arrays import Array, rank_in_group
+from gistmap.arrays import Array
 from gistmap.mentions.clauses import Clauses, word_marks
 from gistmap.mentions.logistic import Columns, Loss, chance, fit
 from gistmap.mentions.space import SubjectSpace
@@ -28,24 +28,17 @@ class Lessons:
     weights: Array
 
     def log_odds(self, odds: Array, parts: Clauses, space: SubjectSpace, points: Array) -> Array:
-        """Clauses by codes, from the codebook's `odds`."""
+        """Parts by codes, from the codebook's `odds`."""
         columns = _columns(odds, parts, space, points)
         return np.asarray(odds + np.column_stack([columns.scores(it) for it in self.weights]))
 
 
 def learn_lessons(
-    coded: Array,
-    odds: Array,
-    parts: Clauses,
-    space: SubjectSpace,
-    points: Array,
-    *,
-    corrections: bool = False,
+    coded: Array, odds: Array, parts: Clauses, space: SubjectSpace, points: Array
 ) -> Lessons:
     """`coded` is documents by codes, each `HAS`, `LACKS` or `UNKNOWN`; `odds` are those so far.
 
     Nobody says which part of a document has its code, so the likeliest parts take the credit.
-    With `corrections`, the documents were picked for being wrong, and are no fair sample.
     """
     columns, documents = _columns(odds, parts, space, points), parts.documents
     spread = np.arange(len(coded)) % (len(coded) // _ANCHORS + 1) == 0
@@ -53,7 +46,7 @@ def learn_lessons(
     for code in np.flatnonzero((coded != UNKNOWN).any(axis=0)):
         is_known = coded[:, code] != UNKNOWN
         # Other documents are held to their present odds, or one added code would spread to all.
-        anchoring = 1.0 if corrections else np.exp(-is_known.sum() / _FAIR_SAMPLE)
+        anchoring = np.exp(-is_known.sum() / _FAIR_SAMPLE)
         weights = np.where(is_known, 1, spread * anchoring * _ANCHOR_WEIGHT)[documents]
         rows = np.flatnonzero(weights)
         given = (documents[rows], coded[documents[rows], code], weights[rows], odds[rows, code])
@@ -63,20 +56,11 @@ def learn_lessons(
     return Lessons(lessons)
 
 
-def assign_codes(odds: Array, documents: Array, coded: Array | None = None, most: int = 2) -> Array:
-    """Clauses by codes: the confidence of each part's likeliest `most` codes, and 0 for the rest.
-
-    A document keeps what `coded` says of it. It gets no code that it lacks, and each that it has
-    goes to its likeliest part with confidence 1, even where that part then has more than `most`.
-    """
+def assign_codes(odds: Array) -> Array:
+    """Parts by codes: the confidence of each part's two likeliest codes, and 0 for the rest."""
     confidence = chance(odds.clip(-_CERTAIN, _CERTAIN))
-    known = np.full(odds.shape, UNKNOWN) if coded is None else coded[documents]
-    confidence[known == LACKS] = 0
     ranks = np.argsort(np.argsort(-confidence, axis=1, kind="stable"), axis=1)
-    confidence[(ranks >= most) | (confidence < CODED_FROM)] = 0
-    for code, has in enumerate(known.T == HAS):
-        rows = np.flatnonzero(has)
-        confidence[rows[rank_in_group(documents[rows], odds[rows, code]) == 0], code] = 1
+    confidence[(ranks >= 2) | (confidence < CODED_FROM)] = 0
     return confidence
 
 

@@ -21,7 +21,7 @@ _DAMPING = 0.8  # the power of a word's frequency
 # Cosines in the subject space, set on the development corpora of docs/mentions-method.md.
 _SAME_SUBJECT = 0.42  # between two groups of words
 _CORE_WORD = 0.55  # between a word and its group
-_FIRST_FROM, _SECOND_FROM = 0.3, 0.38  # between a part and its first and second topic
+_FIRST_FROM = 0.3  # between a part and its topic
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Subjects:
     labels: Array
     """Each part's topic 0, 1, ..., or -1 for none."""
     centres: Array
-    """A unit row for each topic, but zeros for `overall`, which is no part's second topic."""
+    """A unit row for each topic, but zeros for `overall`."""
     overall: int = -1
     """The topic of bare verdicts, if there is one."""
 
@@ -58,14 +58,7 @@ def find_subjects(parts: Clauses, space: SubjectSpace, points: Array, k: int = 0
 
 
 def topic_centres(points: Array, labels: Array) -> Array:
-    """Centres for topics that another method or an edit made."""
     return np.asarray(unit_rows(group_sums(points, labels)))
-
-
-def second_topics(points: Array, labels: Array, centres: Array) -> Array:
-    """The other topic that each part names, as "the room was clean" does; -1 for most."""
-    cosines = np.where(labels[:, None] == np.arange(len(centres)), -1, points @ centres.T)
-    return np.where(labels >= 0, _nearest(cosines, _SECOND_FROM), -1)
 
 
 def _nearest(cosines: Array, floor: float) -> Array:

@@ -98,7 +98,7 @@ def with_codes(
     several: bool,
 ) -> Array:
     """With a coder's codes, from its `odds`, in place of whatever else the texts had of them."""
-    predictions, confidence = predictions.copy(), assign_codes(odds, np.arange(len(odds)))
+    predictions, confidence = predictions.copy(), assign_codes(odds)
     nodes = [[it for it in map(tree.owner, leaves) if it >= 0] for leaves in coder.leaves]
     for own in nodes:
         take_away(predictions, np.arange(len(predictions)), own, tree)

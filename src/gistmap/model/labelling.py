@@ -13,8 +13,9 @@ from gistmap.features.parts import Parts
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
 from gistmap.io.tables import unique_names, with_columns
+from gistmap.mentions.tone import TONE_NAMES
 from gistmap.model.counts import Counts
-from gistmap.model.mentions import CODING, TONES, find_mentions, weighed_topics
+from gistmap.model.mentions import CODING, find_mentions, weighed_topics
 from gistmap.model.predictions import blank_predictions, take_predictions
 from gistmap.model.topic import EXAMPLES, Topic
 from gistmap.model.tree import Tree
@@ -152,7 +153,7 @@ class Labelling:
                 "start": mentions["start"].astype(np.int64),
                 "end": mentions["end"].astype(np.int64),
                 "quote": [texts[row][start:end] for row, start, end in spans],
-                "tone": [TONES[tone] for tone in mentions["tone"].tolist()],
+                "tone": [TONE_NAMES[tone] for tone in mentions["tone"].tolist()],
                 "confidence": np.round(mentions["confidence"].astype(np.float64), 4),
             }
         )

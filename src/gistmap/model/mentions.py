@@ -23,7 +23,6 @@ CODING = np.dtype(
 GIVEN, CORRECTED, LEARNED = range(3)
 """A coding came with the documents, is a correction, or is one that similar texts now follow."""
 _SLIGHT = 0.05
-TONES = {1: "positive", -1: "negative", 0: "neutral"}
 
 
 @dataclass(frozen=True, eq=False)
