@@ -10,7 +10,10 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 
+from gistmap.analysis.findings import Finding, find_findings
 from gistmap.analysis.groups import group_tables
+from gistmap.analysis.scores import score_tables
+from gistmap.analysis.table import topics_of
 from gistmap.analysis.trends import trend_tables
 from gistmap.arrays import Array
 from gistmap.edit.update import summarise
@@ -22,12 +25,12 @@ from gistmap.fit.prepare import Resources
 from gistmap.fit.relevel import at_detail
 from gistmap.fit.workers import workers_at
 from gistmap.io.documents import Choice, Documents, as_documents, from_table, is_table
-from gistmap.model.labelling import topic_table
 from gistmap.model.settings import Clustering, Settings
 from gistmap.model.topic import Topic
 from gistmap.progress import log
 from gistmap.report.assemble import export_report, notebook_html
 from gistmap.report.figure import plot
+from gistmap.report.methods import methods_paragraph
 from gistmap.run.folder import save_run
 from gistmap.run.open_run import OpenRun, has_documents, open_model
 from gistmap.run.run import Run
@@ -64,6 +67,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         wordnet: A lexicon from `gistmap wordnet build`, in place of the shipped one.
         date: The column that dates the documents; `date_order` is `"dmy"` or `"mdy"`.
         groups: Columns whose values are compared.
+        score: A column of ratings or other numbers to explain, or several.
         cache: A folder that keeps vectors between fits.
         sample: The most texts to learn from; the rest of a larger corpus is assigned.
         random_state: The same texts and seed give the same topics, in any order.
@@ -86,6 +90,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         date: str | None = None,
         date_order: str | None = None,
         groups: Sequence[str] = (),
+        score: str | Sequence[str] | None = None,
         cache: Place | None = None,
         sample: int = Clustering.sample,
         random_state: int | np.random.RandomState | None = 0,
@@ -104,6 +109,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         self.date = date
         self.date_order = date_order
         self.groups = groups
+        self.score = score
         self.cache = cache
         self.sample = sample
         self.random_state = random_state
@@ -227,7 +233,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         return self.result_.labelling.document_table()
 
     def topic_table(self) -> Any:
-        return topic_table(self.topics_, bool(self.model_.settings.clustering.mentions))
+        return topics_of(self.result_ if hasattr(self, "result_") else self.model_)
 
     def trend_tables(self) -> dict[str, Any]:
         """The topics over time, if fitted with `date`."""
@@ -237,17 +243,28 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         """Where each group differs from the rest, if fitted with `groups`."""
         return group_tables(self.result_).get("groups")
 
-    def report(self, path: Place, *, text: bool = True, overwrite: bool = False) -> Path:
-        """Write the report. `text=False` leaves the documents out.
+    def score_table(self) -> Any:
+        """Which topics go with higher or lower scores, if fitted with `score`."""
+        return score_tables(self.result_).get("scores")
 
-        An earlier report from this method is replaced; any other file needs `overwrite`.
+    def findings(self) -> list[Finding]:
+        """What the tables support, as a few sentences."""
+        return find_findings(self.result_)
+
+    def methods_paragraph(self) -> str:
+        return methods_paragraph(self.result_)
+
+    def report(self, path: Place, *, text: bool = True, overwrite: bool = False) -> Path:
+        """Write the report, as a page or an .xlsx workbook. `text=False` leaves the documents out.
+
+        An earlier page from this method is replaced; any other file needs `overwrite`.
         """
         export_report(self.result_, Path(path), text=text, overwrite=overwrite)
         return Path(path)
 
-    def plot(self) -> Any:
-        """The map as a matplotlib figure; needs the extra `plot`."""
-        return plot(self.result_)
+    def plot(self, kind: str = "map", column: str | None = None) -> Any:
+        """A matplotlib figure: map, topics, tones, scores, trends, volume or groups."""
+        return plot(self.result_, kind, column)
 
     def save(self, folder: Place, *, overwrite: bool = False) -> None:
         """Write what `gistmap cluster` writes: tables, report, model and the documents' store.
@@ -282,6 +299,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
             seed_topics=getattr(model, "seeds", None) or None,
             wikipedia=model.featurizer.knowledge.wikipedia,
             random_state=stored["seed"],
+            score=stored["scores"] or None,
             **{name: stored[name] for name in _SAME_NAMES},
         )
         loaded._revisions = {folder.resolve(): opened.revision} if opened else {}
@@ -314,6 +332,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
             "encoder": chosen_encoder(self.encoder)[0],
             "stop_words": _several(self.stop_words),
             "groups": _several(self.groups),
+            "scores": _several(self.score),
             "assign_all": bool(self.assign_all),
             "wikipedia": path_as_text(self.wikipedia),
             "wordnet": path_as_text(self.wordnet),

@@ -1,7 +1,6 @@
 """The `--date` and `--group` tables, on labels made up with known patterns."""
 
 import datetime as dt
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,39 +10,20 @@ from gistmap import GistmapError
 from gistmap.analysis import chance
 from gistmap.analysis.groups import check_groups, group_tables
 from gistmap.analysis.trends import check_dates, trend_tables
-from gistmap.io.arrow import table_of
-from gistmap.io.documents import Documents
-from gistmap.model.settings import Columns, Settings
-
-
-def labelled(labels, **columns):
-    documents = Documents(table_of(columns), ["text"] * len(labels))
-    groups = tuple(name for name in columns if name != "when")
-    return SimpleNamespace(
-        documents=documents,
-        labelling=SimpleNamespace(topics=np.array(labels)),
-        topics=[SimpleNamespace(id=id, name=f"T{id}") for id in sorted(set(labels) - {-1})],
-        settings=Settings().changed(date="when" if "when" in columns else None, groups=groups),
-    )
+from gistmap.model.settings import Columns
+from tests.support.labelled import by_topic, labelled, mentioning, monthly
 
 
 def group_table(result):
     return group_tables(result).get("groups")
 
 
-def monthly(*counts):
-    """Topic 0, 2, 4, ... with these counts for each month of 2024."""
-    pairs = [
-        (2 * topic, f"2024-{month + 1:02}-{1 + copy % 28:02}")
-        for topic, row in enumerate(counts)
-        for month, count in enumerate(row)
-        for copy in range(count)
-    ]
-    return labelled([label for label, _ in pairs], when=[date for _, date in pairs])
+def trends(result):
+    return by_topic(trend_tables(result)["trends"])
 
 
 def verdicts(result):
-    return trend_tables(result)["trends"]["trend"].to_pylist()
+    return [row["trend"] for row in trends(result)]
 
 
 def periods(dates):
@@ -58,8 +38,104 @@ def test_each_kind_of_change_is_found():
     assert verdicts(result) == ["rising", "falling", "new", "spike", *["steady"] * 3]
 
 
-def test_one_surge_does_not_make_the_others_fall():
-    assert verdicts(monthly([0] * 8 + [200] * 4, *[[50] * 12] * 4)) == ["new", *["steady"] * 4]
+def test_shares_that_a_surge_pushes_down_fall_and_are_marked():
+    rows = trends(monthly([0] * 8 + [200] * 4, [60] * 6 + [10] * 6, *[[50] * 12] * 4))
+    assert [row["trend"] for row in rows] == ["new", *["falling"] * 5]
+    assert [row["crowded_out"] for row in rows] == [False, False, *[True] * 4]
+
+
+def test_a_thin_period_makes_no_spike_and_hides_no_fall():
+    fall = [11, 12, 11, 10, 9, 8, 7, 6, 5, 4, 4, 4]
+    row = trends(monthly(fall, [1, *[35] * 11]))[0]
+    assert (row["trend"], row["peak"]) == ("falling", "2024-02")
+    assert verdicts(monthly([1] * 5 + [11] + [1] * 6, [40] * 5 + [1] + [40] * 6))[0] != "spike"
+
+
+def test_a_burst_hides_no_fall_that_goes_on_without_it():
+    assert verdicts(monthly([50, 20, 18, 16, 14, 12, 10, 8, 6, 5, 4, 3], [60] * 12))[0] == "falling"
+
+
+def test_a_change_that_may_be_chance_is_not_called_steady():
+    assert verdicts(monthly([2] * 4 + [1] * 4 + [1, 0, 1, 1], [9] * 12))[0] == "unclear"
+    assert verdicts(monthly([5] * 4 + [12] * 4 + [5] * 4, [90] * 12))[0] == "unclear"
+    assert verdicts(labelled([0, 1] * 50, when=["2024"] * 100)) == ["unclear"] * 2
+
+
+def test_no_label_contradicts_its_numbers():
+    random, seen = np.random.default_rng(0), set()
+    for _ in range(40):
+        drift = np.outer(random.normal(0, 0.1, 6), range(12)) + 2 * (random.random((6, 12)) < 0.03)
+        counts = random.poisson(np.exp(random.uniform(0, 3, (6, 1)) + drift))
+        for row in trends(monthly(*counts)):
+            early, late, trend = row["early_share"], row["late_share"], row["trend"]
+            seen.add(trend)
+            assert row["early_low"] <= early <= row["early_high"]
+            if trend in ("new", "rising", "falling"):
+                assert (late < early) == (trend == "falling")
+                assert row["p_value"] < 0.05
+            if trend == "steady":
+                assert abs(late - early) < 0.05
+            if trend == "spike":
+                assert row["peak_share"] > max(early, late)
+    assert seen >= {"rising", "falling", "spike", "steady", "unclear"}
+
+
+def partial(dates):
+    table = trend_tables(labelled([0] * len(dates), when=dates))["topics_over_time"]
+    return sorted({row["period"] for row in table.to_pylist() if row["partial"]})
+
+
+def test_a_period_that_the_dates_only_begin_is_marked():
+    def days(first, last):
+        return np.arange(first, last, dtype="datetime64[D]").astype(str).tolist()
+
+    assert partial(days("2023-01-01", "2024-06-30")) == []
+    assert partial(days("2023-01-20", "2024-06-10")) == ["2023-01", "2024-06"]
+    assert partial(["2020", "2021"] * 9) == []
+    today = dt.date.today()
+    if today.month < 11:
+        assert partial([today.year - 1, today.year] * 9) == [str(today.year)]
+
+
+def test_years_are_periods_however_they_are_written():
+    assert periods([2021.0, 2022.0, None]) == [("2021", 1), ("2022", 1)]
+    assert periods(["[2021]", "2021a", "FY2022", "2022年"]) == [("2021", 2), ("2022", 2)]
+    assert periods(["2021"] * 3) == [("2021", 3)]
+    mixed = ["2021", "2021 Mar", "2021 Jun 5", "2022 Feb"] * 50
+    assert periods(mixed) == [("2021", 150), ("2022", 50)]
+
+
+def test_with_mentions_shares_and_tests_are_of_documents():
+    """Later documents mention more topics, but no more of topic 0."""
+    late = np.repeat([False, True], 200)
+    marks = np.column_stack([np.arange(400) % 2, late, late, late])
+    result = mentioning(marks, when=np.where(late, "2024", "2023"), shop=np.where(late, "b", "a"))
+    assert verdicts(result) == ["steady", *["new"] * 3]
+    for table in (trend_tables(result)["topics_over_time"], group_table(result)):
+        assert set(table["total"].to_pylist()) == {200}
+        assert [it["share"] for it in by_topic(table) if it["topic"] <= 0] == [0.5, 0, 0.5, 0.5]
+    row = next(it for it in group_table(result).to_pylist() if it["topic"] == 0)
+    assert (row["share_in_rest"], row["difference"]) == (0.5, "")
+
+
+def test_empty_documents_and_other_rows_are_not_counted():
+    result = labelled([0, 0, -1, None, 1, 1], shop=["a"] * 6, when=["2024"] * 6)
+    assert group_table(result)["total"][0].as_py() == 5
+    for some in (np.arange(4), np.arange(6) < 4):
+        tables = group_tables(result, some) | trend_tables(result, some)
+        for name in ("groups", "topics_over_time"):
+            assert [it["documents"] for it in by_topic(tables[name])] == [1, 2, 0]
+    assert verdicts(result) == trend_tables(result, np.arange(0))["trends"]["trend"].to_pylist()
+
+
+def test_share_intervals_are_wilsons_and_cover():
+    for hits, total in [(0, 12), (3, 12), (12, 12), (400, 1000)]:
+        expected = stats.binomtest(hits, total).proportion_ci(method="wilson")
+        assert np.ravel(chance.share_interval(np.array(hits), total)) == pytest.approx(expected)
+    random = np.random.default_rng(0)
+    shares = random.uniform(0.01, 0.6, 5000)
+    low, high = chance.share_interval(random.binomial(40, shares), 40)
+    assert ((low <= shares) & (shares <= high)).mean() == pytest.approx(0.95, abs=0.015)
 
 
 def test_growth_of_the_whole_is_no_trend():
@@ -67,14 +143,14 @@ def test_growth_of_the_whole_is_no_trend():
 
 
 def test_chance_rarely_gives_a_finding():
-    random, trends, differences = np.random.default_rng(0), 0, 0
+    random, changes, differences = np.random.default_rng(0), 0, 0
     for _ in range(60):
         dates = np.datetime64("2024-01-01") + random.integers(0, 365, 400)
         labels = random.choice(20, 400, p=random.dirichlet(np.ones(20))).tolist()
         result = labelled(labels, when=dates.astype(str), shop=random.choice(list("abcd"), 400))
-        trends += set(verdicts(result)) != {"steady"}
+        changes += bool(set(verdicts(result)) - {"steady", "unclear"})
         differences += any(group_table(result)["difference"].to_pylist())
-    assert trends <= 6
+    assert changes <= 6
     assert differences <= 6
 
 
@@ -112,10 +188,14 @@ def test_typed_dates_read_like_written_ones():
 def test_a_group_is_compared_with_the_rest():
     labels = [0] * 60 + [1] * 40 + [0] * 20 + [1] * 80
     rows = group_table(labelled(labels, shop=["north"] * 100 + ["south"] * 100)).to_pylist()
+    rows = [row for row in rows if row["topic"] == 0] + [row for row in rows if row["topic"] != 0]
     assert rows[0].pop("p_value") < 0.001
+    assert (rows[0].pop("share_low"), rows[0].pop("share_high")) == pytest.approx(
+        (0.502, 0.691), abs=0.001
+    )
     assert rows[0] == {
         **{"column": "shop", "value": "north", "topic": 0, "topic_name": "T0", "documents": 60},
-        **{"share": 0.6, "share_in_rest": 0.2, "difference": "more"},
+        **{"share": 0.6, "share_in_rest": 0.2, "difference": "more", "total": 100},
     }
     assert rows[1]["difference"] == "less"
     assert sum(row["documents"] for row in rows) == 200
@@ -150,7 +230,7 @@ def test_an_accent_makes_one_group_however_it_is_encoded():
 
 def test_p_values_agree_with_scipy():
     counts = np.array([[12, 20, 31, 40], [50, 44, 47, 30]])
-    ours = chance.trend_p_values(counts)[0]
+    ours = chance.trend_test(counts, counts.sum(axis=0))[1][0]
     samples = [np.repeat(range(4), row) for row in counts]
     assert ours == pytest.approx(stats.mannwhitneyu(*samples, use_continuity=False).pvalue)
     p_values = np.random.default_rng(2).random(50) ** 4

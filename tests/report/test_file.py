@@ -38,7 +38,7 @@ def test_the_command_shown_splits_as_the_run_did(result):
 
 def test_the_outputs_that_an_input_must_avoid_are_those_of_a_full_run(result, tmp_path):
     save_run(Run(result), tmp_path, None)
-    assert {path.stem for path in tmp_path.iterdir()} | {"mentions", "codes"} == {
+    assert {path.stem for path in tmp_path.iterdir()} | {"mentions", "codes", "scores"} == {
         *OUTPUTS,
         ".gistmap",
     }

@@ -1,1 +1,1 @@
-"""Questions to a result: trends, groups, searches and explanations."""
+"""Questions to a result: trends, groups, scores, findings, searches and explanations."""

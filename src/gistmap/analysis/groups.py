@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from gistmap.analysis import chance
-from gistmap.analysis.crossing import counts_by_topic, topic_columns
+from gistmap.analysis.caching import cached_per_object
+from gistmap.analysis.crossing import Rows, counts_by_topic, figures, topic_columns
 from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.arrow import table_of
@@ -35,17 +36,24 @@ class Grouping:
     of_row: Array
     """Each document's place in `values`."""
     counts: Array
-    """Topics by values."""
+    """Topics by values, in documents."""
+    totals: Array
+    """Each group's documents. With mentions, that is less than the sum over the topics."""
     p_values: Array
     differences: Array
     """1 where the group has more of the topic than the rest, -1 where it has less, else 0."""
+
+    @property
+    def in_the_rest(self) -> tuple[Array, Array]:
+        """Outside each group: each topic's documents, and all documents."""
+        return _in_the_rest(self.counts, self.totals)
 
 
 def check_groups(documents: Documents, columns: Columns) -> None:
     """Fail now, before the long work, if a group column is missing or forms no groups."""
     for column in columns.groups:
         cells = documents.cells(column)
-        values, _ = cut_into_groups(cells)
+        values, _ = groups_of(documents, column)
         if values == [BLANK]:
             raise GistmapError(f"The group column {column!r} is empty. Name another with --group.")
         if len(cells) > _MOST_NUMBERS and set(values) <= {BLANK, OTHER} | _singles(cells):
@@ -55,42 +63,53 @@ def check_groups(documents: Documents, columns: Columns) -> None:
             )
 
 
-def compare_groups(result: Result) -> list[Grouping]:
-    return [_compare(result, column) for column in dict.fromkeys(result.settings.columns.groups)]
+def compare_groups(result: Result, rows: Rows = None) -> list[Grouping]:
+    """For each of the run's group columns. Some `rows` keep the groups of the whole run."""
+    return [_compare(result, it, rows) for it in dict.fromkeys(result.settings.columns.groups)]
 
 
-def group_tables(result: Result) -> dict[str, pa.Table]:
+def group_tables(result: Result, rows: Rows = None) -> dict[str, pa.Table]:
     """`groups`, with a row for each column, value and topic; nothing for a run without groups."""
-    tables = [_table(result, grouping) for grouping in compare_groups(result)]
+    tables = [_table(result, grouping) for grouping in compare_groups(result, rows)]
     return {"groups": pa.concat_tables(tables)} if tables else {}
 
 
-def _compare(result: Result, column: str) -> Grouping:
-    values, of_row = cut_into_groups(result.documents.cells(column))
-    counts = counts_by_topic(result, of_row, len(values))
-    odds = chance.odds_ratio(counts, counts.sum(axis=0), *_in_the_rest(counts))
-    p_values = chance.cell_p_values(counts)
-    clear = chance.discoveries(p_values) & (np.maximum(odds, 1 / odds) >= chance.LEAST_ODDS_RATIO)
-    return Grouping(column, values, of_row, counts, p_values, np.sign(odds - 1).astype(int) * clear)
+@cached_per_object
+def groups_of(documents: Documents, column: str) -> tuple[list[str], Array]:
+    return cut_into_groups(documents.cells(column))
 
 
-def _in_the_rest(counts: Array) -> tuple[Array, Array]:
-    """Outside each group: each topic's documents, and all documents."""
-    return counts.sum(axis=1, keepdims=True) - counts, counts.sum() - counts.sum(axis=0)
+def _compare(result: Result, column: str, rows: Rows) -> Grouping:
+    values, of_row = groups_of(result.documents, column)
+    counts, totals = counts_by_topic(result, of_row, len(values), rows)
+    odds = chance.odds_ratio(counts, totals, *_in_the_rest(counts, totals))
+    p_values = chance.cell_p_values(counts, totals)
+    clear = chance.discoveries(p_values) & (chance.fold(odds) >= chance.LEAST_ODDS_RATIO)
+    differences = np.sign(odds - 1).astype(int) * clear
+    return Grouping(column, values, of_row, counts, totals, p_values, differences)
+
+
+def _in_the_rest(counts: Array, totals: Array) -> tuple[Array, Array]:
+    return counts.sum(axis=1, keepdims=True) - counts, totals.sum() - totals
 
 
 def _table(result: Result, grouping: Grouping) -> pa.Table:
     counts = grouping.counts
+    documents, totals = counts.T.ravel(), np.repeat(grouping.totals, len(counts))
+    low, high = chance.share_interval(documents, totals)
     return table_of(
         {
             "column": [grouping.column] * counts.size,
             "value": [value for value in grouping.values for _ in range(len(counts))],
             **topic_columns(result, times=len(grouping.values)),
-            "documents": counts.T.ravel(),
-            "share": chance.ratio(counts, counts.sum(axis=0)).T.ravel().round(6),
-            "share_in_rest": chance.ratio(*_in_the_rest(counts)).T.ravel().round(6),
+            "documents": documents,
+            "share": figures(chance.ratio(documents, totals)),
+            "share_in_rest": figures(chance.ratio(*grouping.in_the_rest).T.ravel()),
             "difference": np.array(["", "more", "less"])[grouping.differences.T.ravel()],
             "p_value": grouping.p_values.T.ravel(),
+            "share_low": figures(low),
+            "share_high": figures(high),
+            "total": totals,
         }
     )
 

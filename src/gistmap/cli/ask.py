@@ -74,8 +74,8 @@ def report(out: Path, output: Path, report_text: bool, overwrite: bool) -> None:
     """Write a copy of the report to share, with your corrections."""
     from gistmap.report.assemble import export_report
 
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise click.UsageError("-o takes a name that ends in .html.")
+    if output.suffix.lower() not in (".html", ".htm", ".xlsx"):
+        raise click.UsageError("-o takes a name that ends in .html or .xlsx.")
     options.check_free(output, (), overwrite)
     export_report(_opened(out), output, text=report_text, overwrite=True)
     say(f"Wrote {output}")

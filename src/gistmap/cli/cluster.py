@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from gistmap.cli import options
-from gistmap.cli.show import say, show_summary, show_topics
+from gistmap.cli.show import say, show_findings, show_summary, show_topics
 from gistmap.errors import GistmapError
 from gistmap.model.settings import Clustering, Settings
 
@@ -42,6 +42,7 @@ _option = click.option
 @_option("--date", metavar="COL", help="Show the topics over time.")
 @_option("--date-order", type=options.choice("dmy", "mdy"), help="For dates such as 03/04/2026.")
 @_option("--group", "groups", metavar="COL", multiple=True, help="Compare this column's values.")
+@_option("--score", "scores", metavar="COL", multiple=True, help="A rating or number to explain.")
 @_option("--method", metavar="NAME", default="default", help="See `gistmap methods`.")
 @options.params
 @options.resources
@@ -96,6 +97,7 @@ def cluster(
     with workers_at(scheduler) as workers:
         resources = Resources(cache=cache, seeds=seeds, namer=namer, workers=workers)
         result = cluster_into(out, inputs, reading, settings, resources, overwrite=overwrite)
+    show_findings(result)
     show_topics(result.topics)
     show_summary(result)
     holds = (

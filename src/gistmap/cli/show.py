@@ -1,5 +1,9 @@
 """Results as lines for a terminal."""
 
+import shlex
+import shutil
+import sys
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -15,6 +19,7 @@ if TYPE_CHECKING:
     from gistmap.model.topic import Topic
 
 _MOST_LINES = 100
+_MOST_OFFERED = 4
 _STATUS_WORDS = {"no_fit": "fit no topic", "empty": "empty", "unreadable": "unreadable"}
 
 
@@ -38,12 +43,34 @@ def show_topics(topics: Sequence["Topic"]) -> None:
         say(f"      and {counted(len(topics) - len(shown), 'smaller topic')}")
 
 
+def show_findings(result: "Result") -> None:
+    from gistmap.analysis.findings import find_findings
+
+    # In a file or a pipe, each finding stays on one line.
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else sys.maxsize
+    findings = find_findings(result)
+    for finding in findings:
+        say(textwrap.fill(finding.text, width, initial_indent="- ", subsequent_indent="  "))
+    if findings:
+        say()
+
+
 def show_summary(result: "Result") -> None:
     say(f"\n{counted(len(result.topics), 'topic')}; {tally(result.counts.statuses)}")
     for what, count in result.set_aside[:8]:
         say(f"Set aside in {counted(count, 'document')}: {' '.join(what.split())[:90]}")
     for row, why in list(result.documents.problems.items())[:5]:
         say(f"Unreadable: {result.documents.ids[row]}: {why}")
+    if not result.settings.columns.scores:
+        _offer_scores(result)
+
+
+def _offer_scores(result: "Result") -> None:
+    from gistmap.analysis.suggestions import suggest_columns
+
+    if ratings := suggest_columns(result.documents).scores:
+        options = " ".join(f"--score {shlex.quote(name)}" for name in ratings[:_MOST_OFFERED])
+        say(f"To see which topics go with low ratings, add {options}")
 
 
 def show_changes(before: "Result", after: "Result") -> None:

@@ -39,13 +39,13 @@ def aligned(new: Documents, old: Documents, id_column: str | None) -> Documents:
 
 
 def check_compared(new: Documents, old: Documents, columns: Columns) -> None:
-    """Refuse a date or group column that seems to have come under another name.
+    """Refuse a date, group or score column that seems to have come under another name.
 
-    Its documents would drop out of the trends, or form a blank group.
+    Its documents would drop out of the trends or scores, or form a blank group.
     """
     own, known = new.table.column_names, old.table.column_names
     others = [it for it in own if it not in (*known, *new.text_columns, new.id_column, OPENING)]
-    for name in filter(None, [columns.date, *columns.groups]):
+    for name in filter(None, [columns.date, *columns.groups, *columns.scores]):
         if match_name(own, name):
             continue
         for other in others:

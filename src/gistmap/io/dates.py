@@ -4,6 +4,7 @@ import datetime as dt
 import functools
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -30,6 +31,8 @@ _CLOCK = re.compile(
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(?:(\d\d)(?:t?(\d\d)\d\d(?:\d\d)?z?)?)?(?:\.0)?")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _QUARTER = re.compile(r"(?P<year>\d{4})\W*q(?P<n>[1-4])|q(?P<m>[1-4])\W*(?P<after>\d{4})")
+_YEAR = re.compile(r"[\[(]?(?:c|©|fy)? ?((?:1[5-9]|2[01])\d\d)(?:[.,]0+|[a-z年년]| ?г)?[\]).?]*")
+_MANY_YEARS = 0.05
 _WEEK = re.compile(r"(\d{4})-?w(\d\d)")
 
 
@@ -64,6 +67,14 @@ def parse_dates(cells: Sequence[str], name: str, order: str | None = None) -> Ar
     dates += np.array([parts[cell][1] for cell in cells], "timedelta64[h]")
     _check_mostly_dates(cells, dates, name)
     return dates
+
+
+def are_years(cells: Sequence[str]) -> bool:
+    """Whether so many dates are a bare year that finer periods would crowd them into January."""
+    filled = Counter(filter(None, cells))
+    short = (cell for cell in filled if len(cell) < len("2024-03-15"))
+    years = sum(filled[cell] for cell in short if _YEAR.fullmatch(cell.strip().lower()))
+    return years > _MANY_YEARS * filled.total()
 
 
 def _check_mostly_dates(cells: Sequence[str], dates: Array, name: str) -> None:
@@ -128,6 +139,8 @@ def _split_clock(cell: str) -> tuple[str, int]:
 
 
 def _read_day(text: str) -> dt.datetime | _AmbiguousDate | None:
+    if found := _YEAR.fullmatch(text):
+        return dt.datetime(int(found[1]), 1, 1)
     if found := _COMPACT.fullmatch(text):
         with suppress(ValueError):
             return dt.datetime(int(found[1]), int(found[2]), int(found[3] or 1), int(found[4] or 0))
@@ -152,9 +165,7 @@ def _read_day(text: str) -> dt.datetime | _AmbiguousDate | None:
 
 
 def _from_number(number: float) -> dt.datetime | None:
-    """A year, a spreadsheet's day count, or Unix time in seconds or finer."""
-    if 1500 <= number <= 2200 and number.is_integer():
-        return dt.datetime(int(number), 1, 1)
+    """A spreadsheet's day count, or Unix time in seconds or finer."""
     if 20_000 <= number <= 60_000:
         return _SPREADSHEET_EPOCH + dt.timedelta(days=number)
     for per_second in (1, 1e3, 1e6, 1e9):

@@ -2,7 +2,9 @@
 
 import io
 import math
-from collections.abc import Callable, Iterator
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,11 +21,45 @@ CELL_UNITS = 32_767
 """What a cell holds, in UTF-16 code units. A longer text goes on in added columns."""
 _LARGEST_EXACT = 999_999_999_999_999
 _OUR_COLUMNS = 8
+_BATCH_ROWS = 20_000
 _NARROWEST, _WIDEST, _MEASURED_ROWS = 10, 70, 1_000
+_PROSE_WIDTH, _TALLEST = 110, 409
+_FILTER_BUTTON = 2
+
+
+@dataclass(frozen=True)
+class Sheet:
+    chunks: Callable[[], Iterator[pa.Table]]
+    schema: pa.Schema
+    name: str | None = None
+    formats: Mapping[str, str] = field(default_factory=dict)
+    """Excel's number formats, such as `0.0%`, by column."""
+
+    @staticmethod
+    def of(table: pa.Table, name: str, formats: Mapping[str, str]) -> "Sheet":
+        return Sheet(lambda: slices(table), table.schema, name, formats)
+
+
+@dataclass(frozen=True)
+class Cover:
+    """A first sheet of prose."""
+
+    name: str
+    title: str
+    sections: Mapping[str, Sequence[str]]
+    """Paragraphs by heading. A heading without any is left out."""
+
+
+def slices(table: pa.Table) -> Iterator[pa.Table]:
+    return (table.slice(start, _BATCH_ROWS) for start in range(0, len(table), _BATCH_ROWS))
+
+
+def fits(rows: int, columns: int) -> bool:
+    return rows <= MAX_ROWS and columns + _OUR_COLUMNS <= MAX_COLUMNS
 
 
 def check_size(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or columns + _OUR_COLUMNS > MAX_COLUMNS:
+    if not fits(rows, columns):
         raise GistmapError(
             f"An Excel sheet holds {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns, "
             "which is too few for this table. Write CSV or Parquet."
@@ -31,6 +67,11 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def write(chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, path: Path) -> None:
+    write_sheets([Sheet(chunks, schema)], path)
+
+
+def write_sheets(sheets: Sequence[Sheet], path: Path, cover: Cover | None = None) -> None:
+    import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
     # After a failure XlsxWriter leaves its temporary files behind and its zip file open, so they
@@ -39,37 +80,61 @@ def write(chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, path: Pat
     with TemporaryDirectory(
         prefix=".gistmap-", dir=path.parent, ignore_cleanup_errors=True
     ) as scratch:
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         try:
-            _pack(chunks, schema, packed, scratch)
+            with xlsxwriter.Workbook(packed, options) as book:
+                if cover:
+                    _add_cover(book, cover)
+                for sheet in sheets:
+                    _add_table(book, sheet)
         except FileCreateError as error:  # It wraps the OSError, such as a full disk.
             raise OSError(*error.args[0].args) from error
     path.write_bytes(packed.getbuffer())
 
 
-def _pack(
-    chunks: Callable[[], Iterator[pa.Table]], schema: pa.Schema, packed: io.BytesIO, scratch: str
-) -> None:
-    import xlsxwriter
+def _add_cover(book: Any, cover: Cover) -> None:
+    page = _Sheet(book, cover.name)
+    page.sheet.hide_gridlines(2)
+    page.sheet.fit_to_pages(1, 0)
+    page.sheet.set_column(0, 0, _PROSE_WIDTH)
 
-    widths = [1] * len(schema)
-    for chunk in chunks():
+    def add(text: str, points: int = 11, **style: Any) -> None:
+        # A row's height is not fitted to wrapped text by every spreadsheet program.
+        lines = len(textwrap.wrap(text, _PROSE_WIDTH * 11 // points))
+        look = book.add_format({"text_wrap": True, "valign": "top", "font_size": points} | style)
+        page.sheet.set_row(page.row, min(1.36 * points * lines + 5, _TALLEST), look)
+        page.append([text], [1])
+
+    add(cover.title, 16, bold=True)
+    for heading, paragraphs in cover.sections.items():
+        if paragraphs:
+            page.row += 1
+            add(heading, 13, bold=True)
+        for paragraph in paragraphs:
+            add(paragraph)
+
+
+def _add_table(book: Any, table: Sheet) -> None:
+    widths = [1] * len(table.schema)
+    for chunk in table.chunks():
         widths = list(map(max, widths, map(_cells_needed, chunk.columns)))
     check_size(0, sum(widths))
     header = [
         f"{name} (part {part + 1})" if part else name
-        for name, width in zip(schema.names, widths, strict=True)
+        for name, width in zip(table.schema.names, widths, strict=True)
         for part in range(width)
     ]
-    options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-    with xlsxwriter.Workbook(packed, options) as book:
-        sheet = _Sheet(book)
-        if (first := next(chunks(), None)) is not None:
-            sheet.widen(header, first, widths)
-        sheet.append(header, [1] * len(header))
-        for chunk in chunks():
-            for values in zip(*map(_values, chunk.columns), strict=True):
-                sheet.append(values, widths)
-        sheet.sheet.autofilter(0, 0, sheet.row - 1, len(header) - 1)
+    sheet = _Sheet(book, table.name)
+    sheet.sheet.freeze_panes(1, 0)
+    if (first := next(table.chunks(), None)) is not None:
+        formats = {name: book.add_format({"num_format": it}) for name, it in table.formats.items()}
+        sheet.widen(header, first, widths, formats)
+    sheet.sheet.set_row(0, None, book.add_format({"bold": True, "bottom": 1}))
+    sheet.append(header, [1] * len(header))
+    for chunk in table.chunks():
+        for values in zip(*map(_values, chunk.columns), strict=True):
+            sheet.append(values, widths)
+    sheet.sheet.autofilter(0, 0, sheet.row - 1, len(header) - 1)
 
 
 def _values(column: Column) -> list[Any]:
@@ -95,24 +160,27 @@ def _pieces(text: str) -> list[str]:
 
 
 class _Sheet:
-    def __init__(self, book: Any) -> None:
-        self.sheet = book.add_worksheet()
-        self.sheet.freeze_panes(1, 0)
+    def __init__(self, book: Any, name: str | None) -> None:
+        self.sheet = book.add_worksheet(name)
         self.day = book.add_format({"num_format": "yyyy-mm-dd"})
         self.moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self.plain = book.add_format()
         self.row = 0
 
-    def widen(self, names: list[str], first: pa.Table, widths: list[int]) -> None:
+    def widen(
+        self, names: list[str], first: pa.Table, widths: list[int], formats: Mapping[str, Any]
+    ) -> None:
         """Fit the columns to the first rows: Excel shows a date that doesn't fit as ####."""
         at = 0
         for column, width in zip(first.slice(0, _MEASURED_ROWS).columns, widths, strict=True):
             if pa.types.is_timestamp(column.type):
                 longest = len("yyyy-mm-dd hh:mm:ss")
+            elif names[at] in formats:
+                longest = max(len(f"{it or 0:,.3f}") for it in [0, *column.to_pylist()])
             else:
                 longest = max(len(text or "") for text in ["", *as_text(column).to_pylist()])
-            shown = min(max(longest, len(names[at]), _NARROWEST), _WIDEST)
-            self.sheet.set_column(at, at + width - 1, shown + 2)
+            shown = min(max(longest, len(names[at]) + _FILTER_BUTTON, _NARROWEST), _WIDEST)
+            self.sheet.set_column(at, at + width - 1, shown + 2, formats.get(names[at]))
             at += width
 
     def append(self, values: Any, widths: list[int]) -> None:

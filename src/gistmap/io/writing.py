@@ -22,7 +22,6 @@ from gistmap.io.tables import JSON_TEXT, common_schema, conformed
 
 _FORMULA_START = r"^[=+\-@\t\r]"
 _SIGNED_NUMBER = r"^[+-][.,]?\d[\d.,]*([eE][+-]?\d+)?%?$"
-_BATCH_ROWS = 20_000
 
 
 def check_writable(table: pa.Table, format: str) -> None:
@@ -35,7 +34,7 @@ def write_table(table: pa.Table, path: str | os.PathLike[str]) -> None:
     """Write in the format that the suffix names. The file is replaced whole or not at all."""
     check_writable(table, Path(path).suffix)
     with atomic_file(path) as draft:
-        _writer(Path(path).suffix)(lambda: _slices(table), table.schema, draft)
+        _writer(Path(path).suffix)(lambda: workbook.slices(table), table.schema, draft)
 
 
 def write_chunks(tables: Iterable[pa.Table], path: str | os.PathLike[str]) -> None:
@@ -77,10 +76,6 @@ def _writer(format: str) -> Callable[[Chunks, pa.Schema, Path], None]:
             "End the name in .csv, .jsonl, .parquet or .xlsx."
         )
     return writers[name]
-
-
-def _slices(table: pa.Table) -> Iterator[pa.Table]:
-    return (table.slice(start, _BATCH_ROWS) for start in range(0, len(table), _BATCH_ROWS))
 
 
 def _csv(chunks: Chunks, schema: pa.Schema, path: Path) -> None:

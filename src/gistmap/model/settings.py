@@ -50,6 +50,7 @@ class Columns:
     date_order: str | None = None
     """`dmy` or `mdy`, for dates that could be either."""
     groups: tuple[str, ...] = ()
+    scores: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

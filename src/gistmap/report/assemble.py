@@ -17,11 +17,13 @@ from gistmap.analysis.crossing import places
 from gistmap.analysis.groups import compare_groups
 from gistmap.analysis.trends import find_trends
 from gistmap.arrays import Array
+from gistmap.errors import GistmapError
 from gistmap.io.atomic import atomic_file, write_export
 from gistmap.model.result import Result
 from gistmap.report import packing, summary
 from gistmap.report.geography import DARK, LIGHT, Geography, survey
 from gistmap.report.privacy import anonymised
+from gistmap.report.workbook import write_workbook
 
 # Joined in this order into one scope, so a file may use at once only what those before it define.
 _SCRIPTS = """dom format data topics search state download points labels map gestures charts
@@ -41,6 +43,7 @@ def render(result: Result, limits: packing.Limits = packing.FILE) -> str:
     return Template(_source("page.html")).substitute(
         title=html.escape(summary.title(result)),
         styles="\n".join(_source(f"{name}.css") for name in _STYLES.split()),
+        plain_findings="".join(f"<li>{html.escape(it['text'])}</li>" for it in about["findings"]),
         plain_topics=_plain_topics(result),
         # Without "<", nothing in a string can end the element.
         summary=json.dumps(about, separators=(",", ":")).replace("<", "\\u003c"),
@@ -59,10 +62,15 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
 def export_report(
     result: Result, path: Path, *, text: bool = True, overwrite: bool = False
 ) -> None:
-    """Write a report by itself, sealed so that a later one may replace it."""
+    """Write a report by itself: a workbook, or a page that a later one may replace."""
     if not text:
         result = replace(result, settings=result.settings.changed(report_text=False))
-    write_export(path, render(result).encode(errors="replace"), overwrite=overwrite)
+    if path.suffix.lower() != ".xlsx":
+        write_export(path, render(result).encode(errors="replace"), overwrite=overwrite)
+    elif path.exists() and not overwrite:
+        raise GistmapError(f"{path} already exists. Choose another name, or give overwrite=True.")
+    else:
+        write_workbook(result, path)
 
 
 def notebook_html(result: Result) -> str:

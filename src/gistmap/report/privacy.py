@@ -14,6 +14,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from gistmap.analysis.groups import BLANK, OTHER, cut_into_groups
+from gistmap.analysis.scores import Effects, Scores, explain_scores
 from gistmap.arrays import Array, group_sums
 from gistmap.io.arrow import strings
 from gistmap.io.documents import Documents
@@ -50,10 +51,29 @@ def anonymised(result: Result) -> Result:
     vocabulary = _Vocabulary(result, raw)
     tree = result.tree.changed(vocabulary.redacted(node) for node in result.tree.nodes.values())
     documents = result.documents
-    for column in result.settings.columns.groups:
-        documents = _with_safe_groups(documents, column, vocabulary)
-    settings = result.settings.changed(stop_words=(), wordnet=None, wikipedia=None, encoder="auto")
+    columns = result.settings.columns
+    # A column that is also the date or a score is still needed as it is.
+    needed = {name_key(it) for it in (columns.date or "", *columns.scores)}
+    groups = {it: f"{it} (groups)" if name_key(it) in needed else it for it in columns.groups}
+    for column, shown_as in groups.items():
+        documents = _with_safe_groups(documents, column, shown_as, vocabulary)
+    settings = result.settings.changed(
+        stop_words=(), wordnet=None, wikipedia=None, encoder="auto", groups=tuple(groups.values())
+    )
     return replace(result, tree=tree, documents=documents, settings=settings, seeds=())
+
+
+def shown_scores(result: Result) -> list[Scores]:
+    """A report without texts has no mean of so few documents that it gives their scores away."""
+    least = 0 if result.settings.output.report_text else _SMALLEST_GROUP
+
+    def shown(effects: Effects) -> Effects:
+        return replace(effects, mean=np.where(effects.documents < least, np.nan, effects.mean))
+
+    return [
+        replace(scores, effects={kind: shown(it) for kind, it in scores.effects.items()})
+        for scores in explain_scores(result)
+    ]
 
 
 class _Vocabulary:
@@ -129,7 +149,9 @@ def _people(texts: list[str]) -> Array:
     return np.asarray(connected_components(links, directed=False)[1])
 
 
-def _with_safe_groups(documents: Documents, column: str, vocabulary: _Vocabulary) -> Documents:
+def _with_safe_groups(
+    documents: Documents, column: str, shown_as: str, vocabulary: _Vocabulary
+) -> Documents:
     """Small groups are pooled, and those that are people are numbered."""
     table = documents.table
     name = find_name(table.column_names, column, documents.source)
@@ -147,4 +169,6 @@ def _with_safe_groups(documents: Documents, column: str, vocabulary: _Vocabulary
 
     labels = list(starmap(shown, enumerate(np.bincount(of_row).tolist())))
     cells = strings(labels[it] for it in of_row.tolist())
+    if shown_as != column:
+        return replace(documents, table=table.append_column(shown_as, cells))
     return replace(documents, table=table.set_column(table.column_names.index(name), name, cells))

@@ -8,14 +8,20 @@ from typing import Any
 import numpy as np
 
 from gistmap import __version__
+from gistmap.analysis.chance import ratio, share_interval
 from gistmap.analysis.crossing import places
+from gistmap.analysis.findings import find_findings
 from gistmap.analysis.groups import Grouping
+from gistmap.analysis.scores import Scores
+from gistmap.analysis.stability import stability
 from gistmap.analysis.trends import Trends
 from gistmap.arrays import Array
 from gistmap.model.result import Result
 from gistmap.model.settings import Settings
 from gistmap.report.geography import Geography, densest_spots
+from gistmap.report.methods import methods_paragraph
 from gistmap.report.packing import Texts
+from gistmap.report.privacy import shown_scores
 
 _MOST_LISTED = 20
 _LONGEST_PASSAGE = 400
@@ -36,6 +42,7 @@ def describe_run(result: Result) -> dict[str, Any]:
         "title": title(result),
         "run": result.fingerprint,
         "total": statuses.total(),
+        "answers": result.counts.answers,
         "tabled": len(result.labelling.topics),
         "changes": result.changes,
         "empty": statuses["empty"],
@@ -47,6 +54,9 @@ def describe_run(result: Result) -> dict[str, Any]:
         "language": result.featurizer.language,
         "command": _command(result),
         "settings": _settings(result),
+        "findings": [asdict(finding) for finding in find_findings(result)],
+        "methods": methods_paragraph(result),
+        "scores": [describe_scores(scores) for scores in shown_scores(result)],
     }
 
 
@@ -54,11 +64,15 @@ def describe_topics(result: Result, geography: Geography) -> list[dict[str, Any]
     ids = [part.id for topic in result.topics for part in topic.subtopics]
     spots = densest_spots(geography.positions, places(ids, result.labelling.subtopics), len(ids))
     spot_of = dict(zip(ids, _spots(spots), strict=True))
+    sizes = np.array([topic.size for topic in result.topics], int)
+    intervals = _numbers(np.column_stack(share_interval(sizes, result.counts.answers)))
     return [
         {
             "id": topic.id,
             "name": topic.name,
             "size": topic.size,
+            "interval": interval,
+            "stability": stable,
             "keywords": topic.keywords,
             "examples": topic.examples if result.settings.output.report_text else [],
             "parent": topic.parent,
@@ -81,8 +95,13 @@ def describe_topics(result: Result, geography: Geography) -> list[dict[str, Any]
             "colour": colour,
             "at": spot,
         }
-        for topic, colour, spot in zip(
-            result.topics, geography.colours, _spots(geography.anchors), strict=True
+        for topic, colour, spot, interval, stable in zip(
+            result.topics,
+            geography.colours,
+            _spots(geography.anchors),
+            intervals,
+            _numbers(stability(result)),
+            strict=True,
         )
     ]
 
@@ -91,10 +110,15 @@ def describe_trends(trends: Trends) -> dict[str, Any]:
     return {
         "unit": trends.periods.unit,
         "starts": trends.periods.starts.astype(np.int64).tolist(),
-        "counts": trends.counts.tolist(),
+        **_shares(trends.counts, trends.totals),
+        "partial": trends.periods.partial.tolist(),
+        "thirds": trends.thirds.tolist(),
         "verdicts": trends.verdicts,
-        "early": trends.early.round(5).tolist(),
-        "late": trends.late.round(5).tolist(),
+        "crowdedOut": trends.crowded_out.tolist(),
+        "early": _numbers(ratio(*trends.early)),
+        "late": _numbers(ratio(*trends.late)),
+        "earlyInterval": _numbers(np.column_stack(share_interval(*trends.early))),
+        "lateInterval": _numbers(np.column_stack(share_interval(*trends.late))),
         "peaks": trends.peaks.tolist(),
     }
 
@@ -103,8 +127,25 @@ def describe_grouping(grouping: Grouping) -> dict[str, Any]:
     return {
         "column": grouping.column,
         "values": grouping.values,
-        "counts": grouping.counts.tolist(),
+        **_shares(grouping.counts, grouping.totals),
         "differences": grouping.differences.tolist(),
+    }
+
+
+def describe_scores(scores: Scores) -> dict[str, Any]:
+    """Under `effects`, for `mention` and perhaps `complaint` and `praise`: lists by topic."""
+    fields = ("documents", "mean", "effect", "low", "high", "impact", "difference")
+    return {
+        "column": scores.column,
+        "documents": scores.documents,
+        "unscored": scores.unscored,
+        "mean": _numbers(np.array(scores.mean)),
+        "labels": scores.scale.labels,
+        "adjusted": scores.is_adjusted,
+        "effects": {
+            kind: {name: _numbers(getattr(effects, name)) for name in fields}
+            for kind, effects in scores.effects.items()
+        },
     }
 
 
@@ -115,6 +156,19 @@ def describe_texts(result: Result, texts: Texts) -> dict[str, Any]:
         "shortened": int(texts.shortened.sum()),
         "hasIds": bool(result.documents.id_column),
     }
+
+
+def _shares(counts: Array, totals: Array) -> dict[str, Any]:
+    """Counts by topic and column, the columns' documents, and the intervals of the shares."""
+    low, high = (_numbers(it, 4) for it in share_interval(counts, totals))
+    return {"counts": counts.tolist(), "totals": totals.tolist(), "low": low, "high": high}
+
+
+def _numbers(values: Array, decimals: int = 5) -> Any:
+    """As lists for JSON, which has null and no NaN."""
+    rounded = np.array(values.round(decimals), object)
+    rounded[np.isnan(values)] = None
+    return rounded.tolist()
 
 
 def _spots(anchors: Array) -> list[list[float] | None]:
@@ -133,6 +187,7 @@ def _command(result: Result) -> str:
             flag = "-k" if name == "n_topics" else "--" + name.replace("_", "-")
             options.append((flag, str(value)))
     options += [("--group", column) for column in settings["groups"]]
+    options += [("--score", column) for column in settings["scores"]]
     options += [("--param", f"{name}={value}") for name, value in settings["params"].items()]
     words = [word for option in options for word in option]
     words += ["--seed-topics", "FILE"] * bool(result.seeds)

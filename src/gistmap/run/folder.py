@@ -9,16 +9,20 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from gistmap.analysis.table import ANALYSES
+from gistmap.analysis.stability import keep_runs
+from gistmap.analysis.table import ANALYSES, document_tables, summary_tables
 from gistmap.errors import GistmapError
 from gistmap.fit.prepare import EarlierRun
+from gistmap.io import workbook
 from gistmap.io.atomic import atomic_file
 from gistmap.io.folder import HIDDEN, OUT_OF_DATE, changing, locked, mark_out_of_date
 from gistmap.io.writing import write_table
-from gistmap.model.labelling import topic_table
 from gistmap.model.result import Result
 from gistmap.parallel import map_threads
+from gistmap.progress import log
 from gistmap.report.assemble import write_report
+from gistmap.report.methods import methods_paragraph
+from gistmap.report.workbook import write_workbook
 from gistmap.run.run import Run
 from gistmap.run.storage import (
     DATA,
@@ -32,12 +36,14 @@ from gistmap.run.storage import (
 
 _RECEIPT = "store/written.json"
 """A digest of every file that we wrote, by which we know our files from the user's."""
+_STABILITY = "store/stability.npz"
 OUTPUTS = (
     "documents",
     "topics",
     "mentions",
     "codes",
     "report",
+    "methods",
     "model",
     "store",
     *(it for each in ANALYSES for it in each.outputs),
@@ -146,13 +152,12 @@ def write_run(
     with changing(folder, remove=_entries(ours)) as draft:
         if chunks:
             chunks.rename(draft / "documents")
+        (draft / "store").mkdir()
+        keep_runs(result, folder / _STABILITY, draft / _STABILITY)
 
         def write_files() -> None:
-            for name, table in tables_of(result).items():
-                if not (draft / name).exists():
-                    write_table(table, draft / f"{name}.{result.settings.output.format}")
+            _write_tables(result, draft)
             save_model(result, draft / "model")
-            (draft / "store").mkdir()
             save_state(run, draft / "store" / STATE)
             if not (
                 _has_data(folder, stored, result) and _linked(folder / "store", draft / "store")
@@ -183,20 +188,17 @@ def write_state(run: Run, folder: Path, stored: Result) -> bool:
     return True
 
 
-def tables_of(result: Result) -> dict[str, Any]:
-    """Every table that a run exports, by name."""
-    tables = {
-        "documents": result.labelling.document_table(),
-        "topics": topic_table(result.topics, result.has_mentions),
-    }
-    if result.has_mentions:
-        tables["mentions"], tables["codes"] = (
-            result.labelling.mention_table(),
-            result.labelling.code_table(),
-        )
-    for analysis in ANALYSES:
-        tables |= analysis.tables(result)
-    return tables
+def _write_tables(result: Result, draft: Path) -> None:
+    format = result.settings.output.format
+    for name, table in (document_tables(result) | summary_tables(result)).items():
+        is_too_long = format == "xlsx" and not workbook.fits(len(table), table.num_columns)
+        if is_too_long:
+            log.warning("The table %s is too large for Excel, so it is written as CSV.", name)
+        if not (draft / name).exists():
+            write_table(table, draft / f"{name}.{'csv' if is_too_long else format}")
+    (draft / "methods.txt").write_text(methods_paragraph(result) + "\n", "utf-8")
+    if format == "xlsx":
+        write_workbook(result, draft / "report.xlsx")
 
 
 def revision(folder: Path) -> str:

@@ -45,10 +45,11 @@ def cluster_into(
     resume = out / HIDDEN / "vectors"
     with new_run(out, overwrite=overwrite):
         resources = replace(resources, earlier=earlier_run(out))
-        # Trends, groups and seeds' examples are drawn from every row, so the rows must come here.
+        # Analyses and seeds' examples are drawn from every row, so the rows must come here.
         needs_rows = (
             settings.columns.date
             or settings.columns.groups
+            or settings.columns.scores
             or any(it.examples for it in resources.seeds)
         )
         corpus = None if needs_rows else Partitioned.among(inputs, resources.workers, **reading)

@@ -70,7 +70,8 @@ const PERIOD_TOTALS = report.time && columnTotals(report.time.counts);
 /** Undefined for a merged topic: only `gistmap apply` can test it again. */
 const trendOf = (topic) =>
   topic.parts.length === 1 ? report.time?.verdicts[topic.parts[0]] : undefined;
-const isChanging = (topic) => topic !== NO_TOPIC && ![undefined, "steady"].includes(trendOf(topic));
+const isChanging = (topic) =>
+  topic !== NO_TOPIC && ![undefined, "steady", "unclear"].includes(trendOf(topic));
 
 const trendBadge = (topic) =>
   isChanging(topic) && el(`span.badge.${trendOf(topic)}`, icon(trendOf(topic)), trendOf(topic));

@@ -67,7 +67,7 @@ function timeView() {
     ),
     cards(changing, "featured"),
     volumeChart(),
-    section("No clear change", cards(topics.filter((topic) => trendOf(topic) === "steady"))),
+    section("No clear change", cards(topics.filter((topic) => trendOf(topic) && !isChanging(topic)))),
     section("Merged here, not yet tested", cards(topics.filter((topic) => !trendOf(topic)))),
   ];
 }
