@@ -9,15 +9,17 @@ import zipfile
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gistmap.analysis.caching import cached_per_object
-from gistmap.arrays import Array, Sparse, one_hot, unit_rows
+from gistmap.arrays import Array, Sparse, group_sums, one_hot, unit_rows
+from gistmap.cluster.agglomerate import merge_tree
 from gistmap.cluster.graph import neighbour_graph, smooth, walk
 from gistmap.cluster.kmeans import kmeans
-from gistmap.cluster.svd import leading_components
+from gistmap.cluster.svd import principal
 from gistmap.features.features import Features
 from gistmap.features.similarity import comparable_rows
 from gistmap.io.documents import Documents
@@ -27,13 +29,21 @@ from gistmap.views.words import repeated
 
 SUBSAMPLE = 0.8
 _RUNS = 12
-"""For each doubling of the number of clusters. A topic is compared with one doubling's runs."""
+"""A topic is compared with this many runs, which have from one to two clusters for each topic."""
 _FEWEST_TEXTS, _MOST_TEXTS, _SAMPLED = 2000, 6000, 0.2
-_AXES, _SMOOTHING, _ROUNDS = 48, 3, 10
+_AXES, _WORD_WEIGHT, _SMOOTHING, _ROUNDS = 64, 0.4, 3, 10
 _LEAST_TEXTS = 5
 """A topic with fewer in the sample gets no figure."""
 _RECIPE = b"1"
 """Raise this with any change to the runs, so that stored ones are made again."""
+_DAMAGE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
+
+
+class _Run(NamedTuple):
+    labels: Array
+    """For each text of the sample; -1 outside the run's subsample."""
+    merges: Array
+    """The tree over its clusters. It lets a large topic recur, which k-means would cut up."""
 
 
 class _Resampling:
@@ -41,30 +51,32 @@ class _Resampling:
 
     def __init__(self, sample: Features, seed: int) -> None:
         self._sample, self._seed = sample, seed
-        self.runs: dict[int, Array] = {}
+        self.known: dict[int, _Run] = {}
 
-    def labels(self, run: int) -> Array:
-        """For each text of the sample; -1 outside the run's subsample."""
-        if run not in self.runs:
-            count, seed = len(self._sample), [self._seed, run]
-            rows = np.random.default_rng(seed).permutation(count)[: round(SUBSAMPLE * count)]
-            labels, k = np.full(count, -1, np.int16), max(round(2 ** (run / _RUNS)), 2)
+    def runs(self, numbers: range) -> list[_Run]:
+        if missing := [it for it in numbers if it not in self.known]:
             with threadpool_limits(1, "blas"):
-                points, graph = self._space
-                smoothed = smooth(points[rows], walk(graph[rows][:, rows]), _SMOOTHING)
-                labels[rows] = kmeans(smoothed, k, seed, rounds=_ROUNDS)
-            self.runs[run] = labels
-        return self.runs[run]
+                self.known |= {it: self._run(it) for it in missing}
+        return [self.known[it] for it in numbers]
+
+    def _run(self, number: int) -> _Run:
+        (points, graph), seed = self._space, [self._seed, number]
+        rows = np.random.default_rng(seed).permutation(len(points))[: int(SUBSAMPLE * len(points))]
+        smoothed = smooth(points[rows], walk(graph[rows][:, rows]), _SMOOTHING)
+        labels = np.full(len(points), -1, np.int16)
+        labels[rows] = kmeans(smoothed, round(2 ** (number / _RUNS)), seed, rounds=_ROUNDS)
+        centres = unit_rows(group_sums(smoothed, labels[rows]))
+        return _Run(labels, merge_tree(centres @ centres.T)[0])
 
     @cached_property
     def _space(self) -> tuple[Array, Sparse]:
-        rows = comparable_rows(self._sample)
-        if self._sample.vectors.shape[1]:
-            points = centred(rows)
-        else:
-            weights = unit_rows(repeated(rows))
-            points = cooccurrence_vectors(weights, latent(weights, _AXES, self._seed))
-        points = unit_rows(leading_components(points, _AXES, self._seed, rounds=2))
+        """Points from the texts' words and meaning, and their neighbour graph."""
+        terms, vectors = self._sample.terms, self._sample.unit_vectors
+        weights = unit_rows(repeated(comparable_rows(Features(terms, self._sample.vectors[:, :0]))))
+        words = latent(weights, _AXES, self._seed)
+        meaning = cooccurrence_vectors(weights, words) if vectors is None else centred(vectors)
+        joined = np.hstack([_WORD_WEIGHT * words, meaning])
+        points = unit_rows(principal(joined, _AXES))
         return points, neighbour_graph(points)
 
 
@@ -74,25 +86,24 @@ def stability(result: Result) -> Array:
 
     NaN for a general topic, for one that is too small, and where there is only one.
     """
-    topics, runs = _topics_and_runs(result)
-    overlaps = [
-        _overlaps(topics, _resampling(result)[1].labels(it), len(result.topics)) for it in runs
-    ]
-    is_judged = np.bincount(topics[topics >= 0], minlength=len(result.topics)) >= _LEAST_TEXTS
-    return np.where(is_judged & bool(runs), np.sum(overlaps, axis=0) / _RUNS, np.nan).round(2)
+    (topics, numbers), count = _topics_and_runs(result), len(result.topics)
+    if not numbers:
+        return np.full(count, np.nan)
+    overlaps = [_overlaps(topics, count, run) for run in _resampling(result)[1].runs(numbers)]
+    is_judged = np.bincount(topics[topics >= 0], minlength=count) >= _LEAST_TEXTS
+    return np.where(is_judged, np.mean(overlaps, axis=0), np.nan).round(2)
 
 
 def keep_runs(result: Result, earlier: Path, path: Path) -> None:
     """Write the runs that `stability` needs to `path`, reusing those of an `earlier` file."""
-    digest, resampling = _resampling(result)
+    (digest, resampling), numbers = _resampling(result), _topics_and_runs(result)[1]
+    names = {it: [f"{digest} {it} {field}" for field in _Run._fields] for it in numbers}
     # The file only saves time, so one that is missing or damaged is no fault.
-    with (
-        suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
-        np.load(earlier) as stored,
-    ):
-        resampling.runs |= dict(zip(stored["runs"].tolist(), stored[digest], strict=True))
-    runs = _topics_and_runs(result)[1]
-    arrays = {"runs": np.array(runs), digest: np.array([resampling.labels(it) for it in runs])}
+    with suppress(*_DAMAGE), np.load(earlier) as stored:
+        for number in (it for it in numbers if names[it][0] in stored):
+            resampling.known[number] = _Run(*(stored[name] for name in names[number]))
+    runs = zip(names.values(), resampling.runs(numbers), strict=True)
+    arrays = {name: array for own, run in runs for name, array in zip(own, run, strict=True)}
     np.savez(path, allow_pickle=False, **arrays)
 
 
@@ -113,22 +124,30 @@ def _topics_and_runs(result: Result) -> tuple[Array, range]:
     if len(sizes) < 2:
         return topics, range(0)
     # The texts without a subject take up clusters too.
-    middle = round(_RUNS * np.log2(len(sizes) * min(len(topics) / sizes.sum(), 2)))
-    return topics, range(middle - _RUNS // 2, middle + _RUNS // 2)
+    first = round(_RUNS * np.log2(len(sizes) * min(len(topics) / sizes.sum(), 2)))
+    return topics, range(first, first + _RUNS)
 
 
-def _overlaps(topics: Array, labels: Array, count: int) -> Array:
-    shared = (one_hot(topics, count).T @ one_hot(labels)).toarray()
-    either = shared.sum(axis=1, keepdims=True) + np.bincount(labels[labels >= 0]) - shared
-    return np.asarray((shared / np.maximum(either, 1)).max(axis=1), float)
+def _overlaps(topics: Array, count: int, run: _Run) -> Array:
+    """Each topic's greatest Jaccard index with a node of the run's tree, its root aside."""
+    in_subsample = run.labels >= 0
+    # The last column is for texts without a topic, which count in the clusters' sizes.
+    own = one_hot(topics[in_subsample] % (count + 1), count + 1)
+    nodes = list(group_sums(own, run.labels[in_subsample]).toarray())
+    sizes = np.sum(nodes, axis=0)
+    for first, second in run.merges[:-1].tolist():
+        nodes.append(nodes[first] + nodes[second])
+    shared = np.array(nodes, float)
+    either = sizes + shared.sum(axis=1, keepdims=True) - shared
+    return np.asarray((shared / np.maximum(either, 1)).max(axis=0)[:count])
 
 
 @cached_per_object
 def _resampling(result: Result) -> tuple[str, _Resampling]:
     """The sample's digest, and its runs so far."""
     sample, seed = result.texts.features.take(_sample(result)), result.settings.clustering.seed
-    content = sample.vectors if sample.vectors.size else sample.terms.indices.astype("<i8")
-    digest = hashlib.sha256(b"%b %d %b" % (_RECIPE, seed, content.tobytes())).hexdigest()
+    content = sample.vectors.tobytes() + sample.terms.indices.astype("<i4").tobytes()
+    digest = hashlib.sha256(b"%b %d %b" % (_RECIPE, seed, content)).hexdigest()[:16]
     return digest, _known(result.documents).setdefault(digest, _Resampling(sample, seed))
 
 
