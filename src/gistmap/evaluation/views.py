@@ -36,7 +36,8 @@ class Views:
     ) -> None:
         self._settings = settings
         self.own_encoder = own_encoder
-        self._cleaner = Cleaner.learn(documents.texts)
+        raw = UniqueTexts.of(documents.texts)
+        self._cleaner = Cleaner.learn(raw.texts, raw.copies)
         self.texts = UniqueTexts.of(clean(self._cleaner, documents.texts))
         check_enough(documents, len(self.texts), 0)
         texts, first_rows = np.unique(self.texts.of_row, return_index=True)

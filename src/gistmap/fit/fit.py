@@ -42,7 +42,7 @@ def fit(documents: Documents, settings: Settings, resources: Resources | None = 
     raw = UniqueTexts.of(documents.texts, resources.embeddings, resources.copies)
     core = raw.take(slice(clustering.core))
     preload_encoder(core.texts, clustering.method, settings.features, resources)
-    cleaner = Cleaner.learn(core.texts)
+    cleaner = Cleaner.learn(core.texts, core.copies)
     texts = UniqueTexts.of(clean(cleaner, core.texts), core.embeddings, core.copies)
     answers = texts.take(np.flatnonzero([not says_nothing(text) for text in texts.texts]))
     check_enough(documents, len(answers), (clustering.n_topics or 0) - len(seeds))
@@ -62,7 +62,7 @@ def fit(documents: Documents, settings: Settings, resources: Resources | None = 
             parts=result.parts.take(raw.of_row),
             notes=(*_reading_notes(featurizer, clustering.method), *result.notes),
             set_aside=_set_aside(
-                cleaner, len(raw) / len(core), raw, result.parts.per_document == 0
+                cleaner, raw.copies.sum() / core.copies.sum(), raw, result.parts.per_document == 0
             ),
         )
         for note in result.notes:
@@ -148,7 +148,7 @@ def _reading_notes(featurizer: Featurizer, method: str) -> list[str]:
 def _set_aside(
     cleaner: Cleaner, scale: float, raw: UniqueTexts, blank: Array
 ) -> tuple[tuple[str, int], ...]:
-    """`scale` takes the cleaner's counts from the texts that it saw to all of them."""
+    """`scale` takes the cleaner's counts from the rows that it saw to all of them."""
     stock: Counter[str] = Counter()
     for place in np.flatnonzero(blank):
         if text := raw.texts[place].strip():
