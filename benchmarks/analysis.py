@@ -89,7 +89,7 @@ def coverage(_: Path) -> None:
     }
     designs = {
         regression.against_the_rest: lambda: one_hot(
-            random.choice(20, 500, p=shares / shares.sum())
+            random.choice(20, 500, p=shares / shares.sum()), 20
         ),
         regression.others_held_equal: lambda: sparse.csr_array(random.random((500, 20)) < shares),
     }

@@ -4,6 +4,7 @@ import pytest
 from gistmap import GistMap
 from gistmap.analysis import stability as module
 from gistmap.analysis.stability import stability
+from gistmap.cli.show import show_summary
 from tests.support.mentions import with_mentions
 from tests.support.subjects import FIRST, corpus, rows_of
 
@@ -20,6 +21,16 @@ def test_real_subjects_recur_and_a_jumble_does_not(model):
     model.move([f"row:{row}" for row in range(1, 16)], finance)
     found = by_id(model)
     assert max(found[sport], found[finance]) < 0.6 < 0.9 < min(found[space], found[music])
+
+
+def test_the_summary_names_unstable_topics(model, capsys):
+    show_summary(model.result_)
+    assert "Unstable" not in capsys.readouterr().out
+    jumble = int(model.labels_[0])
+    model.move([f"row:{row}" for row in range(1, 21)], int(model.labels_[30]))
+    model.move([f"row:{row}" for start in (31, 61, 91) for row in range(start, start + 8)], jumble)
+    show_summary(model.result_)
+    assert f"may not give them: {model.model_.tree.names[jumble]}." in capsys.readouterr().out
 
 
 def test_the_order_of_the_rows_changes_nothing():

@@ -14,7 +14,12 @@ from gistmap.editing import Editable
 
 DOCS = Path(__file__).parents[2] / "docs"
 REFERENCE = (DOCS / "reference.md").read_text("utf-8")
-PAGES = ["reference.md", "from-bertopic.md", *(f"guides/{p.name}" for p in DOCS.glob("guides/*"))]
+PAGES = [
+    "reference.md",
+    "from-bertopic.md",
+    "analysis.md",
+    *(f"guides/{p.name}" for p in DOCS.glob("guides/*")),
+]
 
 
 def commands(group, prefix=""):

@@ -1,5 +1,7 @@
 """Telling real differences between counts from those that chance would give."""
 
+from statistics import NormalDist
+
 import numpy as np
 
 from gistmap.arrays import Array
@@ -16,9 +18,7 @@ def ratio(part: Array, whole: Array | int) -> Array:
 
 def share_interval(hits: Array, total: Array | int) -> tuple[Array, Array]:
     """The low and high end of Wilson's interval; from 0 to 1 where the total is 0."""
-    from scipy.special import ndtri
-
-    z = ndtri((1 + CONFIDENCE) / 2)
+    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
     middle = (hits + z**2 / 2) / (total + z**2)
     reach = z * np.sqrt(ratio(hits, total) * (total - hits) + z**2 / 4) / (total + z**2)
     return np.where(hits > 0, middle - reach, 0), np.where(hits < total, middle + reach, 1)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from gistmap.analysis.chance import CONFIDENCE, ratio
-from gistmap.arrays import Array, Sparse, scale_rows
+from gistmap.arrays import Array, Sparse, rows_of, scale_rows
 from gistmap.parallel import spans
 
 LEAST_DOCUMENTS = 5
@@ -52,13 +52,18 @@ def others_held_equal(marks: Sparse, scores: Array) -> Estimates:
     effects = inverse @ (design.T @ scores)
     residuals, spare = scores - design @ effects, count - int(kept.sum())
     chunks = (design[it] for it in spans(count, max(_CELLS_AT_ONCE // len(inverse), 1)))
-    leverage = np.concatenate([it.multiply(it @ inverse).sum(axis=1) for it in chunks])
+    leverage = np.concatenate([_leverage(it, inverse) for it in chunks])
     weights = np.square(residuals / np.maximum(1 - leverage, 1e-6))
     robust = ((design.T @ scale_rows(design, weights)) @ inverse * inverse).sum(axis=0)
     classical = inverse.diagonal() * (residuals @ residuals) / max(spare, 1)
     sizes = design.sum(axis=0)
     freedom = np.minimum(np.minimum(sizes, count - sizes) - 1, spare) * is_identified
     return _estimates(effects[:-1], np.maximum(robust, classical)[:-1], freedom[:-1])
+
+
+def _leverage(design: Sparse, inverse: Array) -> Array:
+    rows = rows_of(design)
+    return np.bincount(rows, (design @ inverse)[rows, design.indices] * design.data)
 
 
 def _estimates(effects: Array, variances: Array, freedom: Array) -> Estimates:

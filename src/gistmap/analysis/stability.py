@@ -7,7 +7,7 @@ The runs depend on the texts alone, so an edit only compares its topics with the
 import hashlib
 import zipfile
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,9 +25,12 @@ from gistmap.features.similarity import comparable_rows
 from gistmap.io.documents import Documents
 from gistmap.methods.space import centred, cooccurrence_vectors, latent
 from gistmap.model.result import Result
+from gistmap.parallel import map_threads
 from gistmap.views.words import repeated
 
 SUBSAMPLE = 0.8
+UNSTABLE = 0.5
+"""Below this, less than half of a topic recurs."""
 _RUNS = 12
 """A topic is compared with this many runs, which have from one to two clusters for each topic."""
 _FEWEST_TEXTS, _MOST_TEXTS, _SAMPLED = 2000, 6000, 0.2
@@ -56,11 +59,12 @@ class _Resampling:
     def runs(self, numbers: range) -> list[_Run]:
         if missing := [it for it in numbers if it not in self.known]:
             with threadpool_limits(1, "blas"):
-                self.known |= {it: self._run(it) for it in missing}
+                runs = map_threads(partial(self._run, *self._space), missing)
+                self.known |= zip(missing, runs, strict=True)
         return [self.known[it] for it in numbers]
 
-    def _run(self, number: int) -> _Run:
-        (points, graph), seed = self._space, [self._seed, number]
+    def _run(self, points: Array, graph: Sparse, number: int) -> _Run:
+        seed = [self._seed, number]
         rows = np.random.default_rng(seed).permutation(len(points))[: int(SUBSAMPLE * len(points))]
         smoothed = smooth(points[rows], walk(graph[rows][:, rows]), _SMOOTHING)
         labels = np.full(len(points), -1, np.int16)

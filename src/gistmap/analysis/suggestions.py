@@ -15,6 +15,7 @@ from gistmap.io.scores import USUAL_TOPS, parse_scores
 
 _TRIAL_ROWS = 1000
 _MOSTLY = 0.8
+_MOST_STEPS = 110  # 0 to 100, and some spellings of "no answer"
 _MOST_GROUPS, _LEAST_PER_GROUP, _LONGEST_VALUE = 30, 10, 60
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 _RATING_NAME = re.compile(
@@ -57,6 +58,8 @@ def _says(name: str, words: re.Pattern[str]) -> bool:
 
 
 def _are_ratings(name: str, cells: list[str]) -> bool:
+    if len(set(cells)) > _MOST_STEPS:
+        return False
     try:
         scale = parse_scores(cells, name)
     except GistmapError:

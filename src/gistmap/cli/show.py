@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from gistmap.model.topic import Topic
 
 _MOST_LINES = 100
-_MOST_OFFERED = 4
+_MOST_NAMED = 4
 _STATUS_WORDS = {"no_fit": "fit no topic", "empty": "empty", "unreadable": "unreadable"}
 
 
@@ -61,15 +61,27 @@ def show_summary(result: "Result") -> None:
         say(f"Set aside in {counted(count, 'document')}: {' '.join(what.split())[:90]}")
     for row, why in list(result.documents.problems.items())[:5]:
         say(f"Unreadable: {result.documents.ids[row]}: {why}")
+    _show_unstable(result)
     if not result.settings.columns.scores:
         _offer_scores(result)
+
+
+def _show_unstable(result: "Result") -> None:
+    from gistmap.analysis.stability import UNSTABLE, stability
+
+    # A topic that the user asked for is there whether or not the texts would form it.
+    judged = zip(result.topics, stability(result), strict=True)
+    if names := [it.name for it, own in judged if own < UNSTABLE and not it.named_by_user]:
+        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+        listed = "; ".join(names[:_MOST_NAMED])
+        say(f"Unstable, so another sample may not give them: {listed}{more}.")
 
 
 def _offer_scores(result: "Result") -> None:
     from gistmap.analysis.suggestions import suggest_columns
 
     if ratings := suggest_columns(result.documents).scores:
-        options = " ".join(f"--score {shlex.quote(name)}" for name in ratings[:_MOST_OFFERED])
+        options = " ".join(f"--score {shlex.quote(name)}" for name in ratings[:_MOST_NAMED])
         say(f"To see which topics go with low ratings, add {options}")
 
 

@@ -96,10 +96,14 @@ def strength(label: str) -> float | None:
     text = _plain(re.sub(r"\(\w\)|/\w\b", "", label))
     text = re.sub(r"^(stimme|trifft) (.+) zu$", r"\2 \1 zu", text)
     text = re.sub(r"^(no|non|nao) (?=\w)", "not ", text)
+    is_softened = re.search(r"\b(not very|nicht sehr|pas tres|not molto)\b", text)
     pattern, meanings = _vocabulary()
-    if pattern.sub("", text).strip():
+    found = []
+    while word := pattern.match(text):
+        found.append(meanings[(word.lastindex or 1) - 1])
+        text = text[word.end() :].lstrip()
+    if text:
         return None
-    found = [meanings[(it.lastindex or 1) - 1] for it in pattern.finditer(text)]
     verdicts = [value for kind, value in found if kind == "verdict"]
     if 0 in verdicts or len(verdicts) != 1:
         return 0.0 if 0 in verdicts else None
@@ -107,7 +111,7 @@ def strength(label: str) -> float | None:
     negation = next((kind for kind, _ in reversed(found) if kind in _NEGATED), None)
     if negation is None:
         return verdicts[0] * degree
-    if negation == "hardly" or re.search(r"\b(not very|nicht sehr|pas tres|not molto)\b", text):
+    if negation == "hardly" or is_softened:
         degree = 0.5
     return -verdicts[0] * (2.0 if negation == "at all" else degree)
 
@@ -147,4 +151,4 @@ def _vocabulary() -> tuple[re.Pattern[str], list[tuple[str, float]]]:
     meanings = {word: (kind, value) for words, kind, value in lists for word in words.split()}
     words = sorted(meanings, key=len, reverse=True)
     groups = "|".join(f"({word})" for word in words).replace("_", " ")
-    return re.compile(f"(?<![a-zß])(?:{groups})(?![a-zß])"), [meanings[it] for it in words]
+    return re.compile(f"(?:{groups})(?![a-zß])"), [meanings[it] for it in words]
