@@ -52,22 +52,28 @@ def _recurrence(model: GistMap, texts: list[str], options: dict[str, object]) ->
     return np.array(found)
 
 
+def _judged(name: str, texts: list[str], options: dict[str, object]) -> list[list[float]]:
+    """For each topic: its mean overlap with refits, then four guesses at that."""
+    started = time.process_time()
+    model = GistMap(**options).fit(texts)
+    fitted = time.process_time()
+    ours = stability(model.result_)
+    cost = (time.process_time() - fitted) / (fitted - started)
+    first, *others = _recurrence(model, texts, options)
+    sure = [model.confidence_[model.labels_ == it.id].mean() for it in model.topics_]
+    sizes = [it.share for it in model.topics_]
+    rows = np.column_stack([np.mean(others, axis=0), ours, first, sure, sizes])[~np.isnan(ours)]
+    rho = stats.spearmanr(rows[:, 0], rows[:, 1])[0]
+    print(f"{name}: {len(rows)} topics, rho {rho:.2f}, {cost:.1%} of the fit", flush=True)
+    return rows.tolist()
+
+
 def refits(folder: Path) -> None:
     """Stability, and three other guesses, against the mean overlap with real refits."""
-    rows = []
-    for name, texts, options in _cuts(folder):
-        started = time.process_time()
-        model = GistMap(**options).fit(texts)
-        fitted = time.process_time()
-        ours = stability(model.result_)
-        cost = (time.process_time() - fitted) / (fitted - started)
-        first, *others = _recurrence(model, texts, options)
-        sure = [model.confidence_[model.labels_ == it.id].mean() for it in model.topics_]
-        sizes = [it.share for it in model.topics_]
-        own = np.column_stack([np.mean(others, axis=0), ours, first, sure, sizes])[~np.isnan(ours)]
-        rho = stats.spearmanr(own[:, 0], own[:, 1])[0]
-        print(f"{name}: {len(own)} topics, rho {rho:.2f}, {cost:.1%} of the fit", flush=True)
-        rows += own.tolist()
+    _compare([row for cut in _cuts(folder) for row in _judged(*cut)])
+
+
+def _compare(rows: list[list[float]]) -> None:
     truth, *guesses = np.transpose(rows)
     for name, guess in zip(("stability", "one refit", "confidence", "size"), guesses, strict=True):
         rho, error = stats.spearmanr(truth, guess)[0], np.abs(truth - guess).mean()

@@ -30,7 +30,9 @@ def test_the_summary_names_unstable_topics(model, capsys):
     model.move([f"row:{row}" for row in range(1, 21)], int(model.labels_[30]))
     model.move([f"row:{row}" for start in (31, 61, 91) for row in range(start, start + 8)], jumble)
     show_summary(model.result_)
-    assert f"may not give them: {model.model_.tree.names[jumble]}." in capsys.readouterr().out
+    listed, names = capsys.readouterr().out.partition("Unstable")[2], model.model_.tree.names
+    assert names[jumble] in listed
+    assert names[model.labels_[-1]] not in listed
 
 
 def test_the_order_of_the_rows_changes_nothing():
