@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gistmap.analysis.agreement import agreement_tables
 from gistmap.analysis.chance import share_interval
 from gistmap.analysis.crossing import figures
 from gistmap.analysis.groups import check_groups, group_tables
@@ -30,6 +31,7 @@ class Analysis:
 
 
 ANALYSES = (
+    Analysis(("agreement", "to_check"), lambda *_: None, agreement_tables),
     Analysis(("scores",), check_scores, score_tables),
     Analysis(("topics_over_time", "trends"), check_dates, trend_tables),
     Analysis(("groups",), check_groups, group_tables),
@@ -64,6 +66,6 @@ def document_tables(result: Result) -> dict[str, Any]:
     """The tables that have rows for documents or their parts, by name."""
     labelling = result.labelling
     tables = {"documents": labelling.document_table()}
-    if result.has_mentions:
+    if labelling.has_several:
         tables |= {"mentions": labelling.mention_table(), "codes": labelling.code_table()}
     return tables

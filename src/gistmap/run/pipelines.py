@@ -47,7 +47,8 @@ def cluster_into(
         resources = replace(resources, earlier=earlier_run(out))
         # Analyses and seeds' examples are drawn from every row, so the rows must come here.
         needs_rows = (
-            settings.columns.date
+            settings.columns.coded
+            or settings.columns.date
             or settings.columns.groups
             or settings.columns.scores
             or any(it.examples for it in resources.seeds)
@@ -83,7 +84,7 @@ def assign_into(
                 "URL. Name a local .csv, .jsonl, .parquet or .xlsx file."
             )
         with new_folder(output) as folder:
-            return corpus.label(model, folder)
+            return corpus.label(model, {"documents": folder})
     total = Counts()
 
     def tables() -> Iterator[Any]:
