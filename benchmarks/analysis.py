@@ -1,6 +1,6 @@
 """Whether stability foretells what refits do, whether intervals cover, and what analyses cost.
 
-python -m benchmarks.analysis CORPUS_FOLDER [PART...]
+python -m benchmarks.analysis CORPUS_FOLDER PART...
 """
 
 import argparse
@@ -12,14 +12,17 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse, stats
 
+from benchmarks import feedback
 from benchmarks.corpora import load
 from gistmap import GistMap, read
 from gistmap.analysis import chance, regression
+from gistmap.analysis.crossing import membership
 from gistmap.analysis.findings import find_findings
 from gistmap.analysis.stability import stability
 from gistmap.analysis.table import summary_tables
 from gistmap.arrays import one_hot
 from gistmap.io.arrow import table_of
+from gistmap.views.encoder import load_encoder
 
 REFITS = 8
 
@@ -36,16 +39,28 @@ def _cuts(folder: Path) -> Iterator[tuple[str, list[str], dict[str, object]]]:
     yield "bbc", load(folder, "bbc").texts[:850], {"method": "words", "n_topics": 12}
 
 
+class _Remembering:
+    """The default encoder, which reads each text only once over all the refits."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, np.ndarray] = {}
+
+    def encode(self, texts: list[str]) -> np.ndarray:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            self._known |= zip(new, load_encoder("auto", "en").encode(new, 48), strict=True)
+        return np.array([self._known[text] for text in texts])
+
+
 def _recurrence(model: GistMap, texts: list[str], options: dict[str, object]) -> np.ndarray:
     """Refits by topics: the Jaccard index with the closest topic of a refit on four fifths."""
     result, found = model.result_, []
-    own = result.labelling.membership([topic.id for topic in result.topics])
-    vectors = result.texts.features.unit_vectors
+    own = membership(result, None)
+    vectors = None if result.has_mentions else result.texts.features.unit_vectors
     for seed in range(1, REFITS + 1):
         rows = np.random.default_rng(seed).permutation(len(texts))[: len(texts) * 4 // 5]
         given = None if vectors is None else vectors[result.labelling.main_texts[rows]]
         refit = GistMap(random_state=seed, **options)
-        other = one_hot(refit.fit_predict([texts[it] for it in rows], embeddings=given))
+        other = membership(refit.fit([texts[it] for it in rows], embeddings=given).result_, None)
         shared = (own[rows].T @ other).toarray()
         either = own[rows].sum(axis=0)[:, None] + other.sum(axis=0) - shared
         found.append((shared / np.maximum(either, 1)).max(axis=1))
@@ -60,7 +75,8 @@ def _judged(name: str, texts: list[str], options: dict[str, object]) -> list[lis
     ours = stability(model.result_)
     cost = (time.process_time() - fitted) / (fitted - started)
     first, *others = _recurrence(model, texts, options)
-    sure = [model.confidence_[model.labels_ == it.id].mean() for it in model.topics_]
+    said = model.result_.labelling.mentions
+    sure = [said["confidence"][said["topic"] == it.id].mean() for it in model.topics_]
     sizes = [it.share for it in model.topics_]
     rows = np.column_stack([np.mean(others, axis=0), ours, first, sure, sizes])[~np.isnan(ours)]
     rho = stats.spearmanr(rows[:, 0], rows[:, 1])[0]
@@ -71,6 +87,13 @@ def _judged(name: str, texts: list[str], options: dict[str, object]) -> list[lis
 def refits(folder: Path) -> None:
     """Stability, and three other guesses, against the mean overlap with real refits."""
     _compare([row for cut in _cuts(folder) for row in _judged(*cut)])
+
+
+def mentions(folder: Path) -> None:
+    """The same with mentions, on a folder of feedback corpora."""
+    options = {"mentions": True, "encoder": _Remembering()}
+    cuts = ((name, feedback.load(folder, name).texts[:1000]) for name in ("phones", "courses"))
+    _compare([row for name, texts in cuts for row in _judged(name, texts, options)])
 
 
 def _compare(rows: list[list[float]]) -> None:
@@ -141,15 +164,15 @@ def cost(folder: Path) -> None:
         )
 
 
-PARTS = {part.__name__: part for part in (refits, coverage, cost)}
+PARTS = {part.__name__: part for part in (refits, mentions, coverage, cost)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("parts", nargs="+", metavar="PART", help=", ".join(PARTS))
     arguments = parser.parse_args()
-    for name in arguments.parts or PARTS:
+    for name in arguments.parts:
         print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
         PARTS[name](arguments.folder)
 

@@ -16,7 +16,8 @@ def test_the_largest_topics_have_a_subject_and_are_of_the_answers():
     [finding] = find_findings(result)
     assert (
         finding.text
-        == "The largest topics are “T1” (60 of 200 documents, 30%) and “T2” (16, 8.0%)."
+        == "General remarks aside, the largest topics are “T1” (60 of 200 documents, 30%) "
+        "and “T2” (16, 8.0%)."
     )
     assert finding.topics == (1, 2)
     assert said(result, np.arange(90, 110)) == {
@@ -38,9 +39,10 @@ def test_with_mentions_complaints_and_praise_are_told_apart():
     scores = 5 - 2 * marks[:, 0] + marks[:, 1] + (row // 30 % 2 - 0.5)
     found = said(mentioning(marks, [-1, 1, -1], general=[2], score=scores))
     assert (
-        found["complaints"] == "Complaints are most often about “T0” (120 of 240 documents, 50%)."
+        found["complaints"] == "General remarks aside, complaints are most often about “T0” "
+        "(120 of 240 documents, 50%)."
     )
-    assert found["praise"] == "Praise is most often about “T1” (80 of 240 documents, 33%)."
+    assert found["praise"] == "Praise goes most often to “T1” (80 of 240 documents, 33%)."
     assert found["lower"] == (
         "A lower “score” is associated above all with complaints about “T0”: these 120 documents "
         "score 2.0 lower (95% interval 1.9 to 2.1), other topics held equal."

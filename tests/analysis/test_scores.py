@@ -148,6 +148,14 @@ def test_shuffled_scores_rarely_give_a_difference(has_mentions):
     assert false <= 4
 
 
+def test_a_few_documents_with_two_topics_change_no_meaning():
+    marks = np.eye(3, dtype=bool)[np.arange(300) % 3]
+    marks[0, 1] = True
+    scores = np.random.default_rng(9).normal(marks[:, 0])
+    row = rows(mentioning(marks, score=scores))[0]
+    assert row["effect"] == pytest.approx(row["mean"] - scores[~marks[:, 0]].mean(), abs=1e-5)
+
+
 def test_some_rows_give_the_table_of_those_rows():
     random = np.random.default_rng(8)
     marks, scores = draw_marks(random, 600), random.normal(size=600)

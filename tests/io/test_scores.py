@@ -25,6 +25,7 @@ def read(*cells):
         "⭐️|⭐️⭐️|⭐ ⭐ ⭐ ⭐",
         "*|**|****",
         "1 - Useless|2|4 - Splendid",
+        "1 = None|2 = Some|4 = A lot",
         "Poor (1)|Fair (2)|Very good (4)",
         "１星|２星|４星",
     ],

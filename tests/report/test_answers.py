@@ -1,5 +1,6 @@
 """Scores, findings and the method in the page's data, the figures, the workbook and the command."""
 
+import copy
 import json
 import re
 from dataclasses import replace
@@ -86,6 +87,14 @@ def test_the_command_offers_a_rating_and_then_explains_it(command, tmp_path):
 def test_a_bad_score_column_stops_the_fit():
     with pytest.raises(GistmapError, match="'chat'"):
         GistMap(encoder="none", score="channel").fit(read(table_of(reviews()), text="text"))
+
+
+def test_topics_that_the_user_adds_to_documents_are_held_equal(scored):
+    model = copy.deepcopy(scored).code([f"row:{row}" for row in range(41, 101)], HOSTILE)
+    row = next(it for it in model.score_table().to_pylist() if it["topic_name"] == HOSTILE)
+    assert row["documents"] == 89
+    assert row["low"] < 0 < row["high"]
+    assert "on indicators of the topics by least squares" in model.methods_paragraph()
 
 
 def test_the_pages_data_agrees_with_the_tables(scored):

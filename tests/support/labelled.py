@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from gistmap.features.parts import PART, Parts
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
-from gistmap.model.parts import PART, Parts
 from gistmap.model.predictions import Classified, blank_predictions
 from gistmap.model.result import Result
 from gistmap.model.settings import Settings

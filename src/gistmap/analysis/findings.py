@@ -64,8 +64,8 @@ def _sizes(result: Result, rows: Rows) -> Iterator[Finding]:
     largest = "most mentioned" if result.has_mentions else "largest"
     kinds = [
         ("largest", None, "size", f"The {largest} topic is", f"The {largest} topics are"),
-        ("complaints", -1, "negative", "Complaints are", "Complaints are"),
-        ("praise", 1, "positive", "Praise is", "Praise is"),
+        ("complaints", -1, "negative", *["Complaints are most often about"] * 2),
+        ("praise", 1, "positive", *["Praise goes most often to"] * 2),
     ]
     for kind, tone, field, one, several in kinds[: 3 if result.has_mentions else 1]:
         if rows is None:  # These are the whole corpus's, even where the run holds a sample.
@@ -80,7 +80,11 @@ def _sizes(result: Result, rows: Rows) -> Iterator[Finding]:
             f"“{topics[at].name}” ({sizes[at]:,}{base}, {percent(sizes[at], total)})"
             for at, base in zip(best, bases, strict=False)
         ]
-        opening = (several if len(best) > 1 else one) + (" most often about" if tone else "")
+        opening = several if len(best) > 1 else one
+        if any(
+            it.is_general and size > sizes[best[-1]] for it, size in zip(topics, sizes, strict=True)
+        ):
+            opening = f"General remarks aside, {opening[0].lower()}{opening[1:]}"
         listed = " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
         yield Finding(kind, f"{opening} {listed}.", tuple(topics[at].id for at in best))
 

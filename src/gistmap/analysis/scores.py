@@ -20,6 +20,9 @@ from gistmap.model.result import Result
 from gistmap.model.settings import Columns
 from gistmap.progress import log
 
+_FEW_WITH_SEVERAL = 0.05
+"""If no more documents than this have two topics, a regression would rest on them alone."""
+
 
 @dataclass(frozen=True)
 class Effects:
@@ -49,7 +52,7 @@ class Scores:
     unscored: int
     mean: float
     is_adjusted: bool
-    """Whether other topics are held equal. If no document has two, each is set against the rest."""
+    """Whether other topics are held equal. If not, each is set against the rest."""
     effects: dict[str, Effects]
     """Of any `mention` and, in a run with tones, of a `complaint` and of `praise`."""
 
@@ -99,9 +102,10 @@ def _explain(result: Result, column: str, rows: Rows = None) -> Scores:
     values, marks = scale.values[scored], {"mention": membership(result, None)[scored]}
     if result.has_mentions:
         marks["complaint"], marks["praise"] = (membership(result, it)[scored] for it in (-1, 1))
-    is_adjusted = bool(np.diff(marks["mention"].indptr).max(initial=0) > 1)
-    if is_adjusted:
-        estimates = _adjusted(marks, values, np.array([not it.is_general for it in result.topics]))
+    has_subject = np.array([not it.is_general for it in result.topics])
+    several = np.count_nonzero(marks["mention"] @ has_subject > 1)
+    if is_adjusted := bool(several > _FEW_WITH_SEVERAL * len(scored)):
+        estimates = _adjusted(marks, values, has_subject)
     else:
         estimates = {kind: against_the_rest(it, values) for kind, it in marks.items()}
     clear = chance.discoveries(np.array([it.p_value for it in estimates.values()]))
@@ -122,15 +126,13 @@ def _adjusted(marks: dict[str, Sparse], values: Array, has_subject: Array) -> di
 
     General topics stay out: "Awful stay" restates the score, and would absorb its reasons.
     """
-    mention, complaint, praise = (sparse.csr_array(it * has_subject) for it in marks.values())
-    neutral = mention - (complaint + praise).sign()
-    by_tone = others_held_equal(sparse.hstack([complaint, praise, neutral], "csr"), values)
-    of_complaints, of_praise, _ = np.split(np.array(by_tone), 3, axis=1)
-    return {
-        "mention": others_held_equal(mention, values),
-        "complaint": Estimates(*of_complaints),
-        "praise": Estimates(*of_praise),
-    }
+    mention, *tones = (sparse.csr_array(it * has_subject) for it in marks.values())
+    estimates = [others_held_equal(mention, values)]
+    if tones:
+        neutral = mention - (tones[0] + tones[1]).sign()
+        by_tone = others_held_equal(sparse.hstack([*tones, neutral], "csr"), values)
+        estimates += [Estimates(*it) for it in np.split(np.array(by_tone), 3, axis=1)[:2]]
+    return dict(zip(marks, estimates, strict=True))
 
 
 def _effects(marks: Sparse, values: Array, estimates: Estimates, is_clear: Array) -> Effects:

@@ -71,7 +71,7 @@ _DEGREES = {
 _NEGATIONS = "not nicht pas niet 不"
 _AT_ALL, _HARDLY = "nada per_niente per_nulla", "wenig weniger peu poco pouco so"
 _FILLERS = "i am nor or of the about ich und ganz d de en in a as mee"
-_NON_ANSWERS = """n_?a n_?d nan none null unknown unsure not_sure dk other not_applicable
+_NON_ANSWERS = """n_?a n_?d nan null unknown unsure not_sure dk other not_applicable
     does_not_apply (i_)?(don_?t|do_not)_know no_(answer|opinion|response|rating) refused skipped
     not_(rated|answered) unrated prefer_not_to_(say|answer)
     k_?a keine_angabe weiß_(ich_)?nicht

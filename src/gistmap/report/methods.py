@@ -20,39 +20,16 @@ def methods_paragraph(result: Result) -> str:
 
 
 def _topics(result: Result) -> Iterator[str]:
-    counts, clustering, encoder = (
-        result.counts,
-        result.settings.clustering,
-        result.featurizer.encoder,
-    )
+    counts = result.counts
     blank = counts.statuses.total() - counts.answers
     yield (
         f"We analysed {counts.answers:,} documents in {language_name(result.featurizer.language)} "
         f"with gistmap {__version__}"
         + (f", leaving out {blank:,} more as empty or unreadable." if blank else ".")
     )
-    if result.has_mentions:
-        yield "Documents were cut into parts, so each may mention several topics, each in a tone."
-    method = find_method(clustering.method)
-    how = (
-        "its default method, an ensemble of k-means runs that is refined along a neighbour graph"
-        if method.name == "default"
-        else f"the method {method.name} ({method.source})"
-    )
-    if encoder:
-        own = "our own" if encoder.name == CUSTOM else Path(encoder.name).name
-        how += f", on their words and on {own} embeddings"
-    choices = {
-        "random seed": clustering.seed,
-        "number of topics": clustering.n_topics or "chosen from the texts",
-        "level of detail": None if clustering.detail == "normal" else clustering.detail,
-        "seed topics": len(result.seeds) or None,
-        "added stop words": len(result.settings.features.stop_words) or None,
-        "sample": f"{clustering.sample:,}" if len(result.texts) > clustering.sample else None,
-        **clustering.params,
-    }
-    listed = "; ".join(f"{name}: {value}" for name, value in choices.items() if value is not None)
-    yield f"The {'parts' if result.has_mentions else 'texts'} were clustered by {how} ({listed})."
+    yield f"{_method(result)} ({_choices(result)})."
+    if result.review is not None:
+        yield "The codes were learned from rows that we had coded beforehand."
     if result.changes:
         changes = "edits or updates" if result.changes > 1 else "edit or update"
         yield f"We then made {result.changes:,} {changes}."
@@ -65,6 +42,42 @@ def _topics(result: Result) -> Iterator[str]:
         "A topic's stability is its mean Jaccard overlap with the closest cluster in quicker "
         f"clusterings of random {stability.SUBSAMPLE:.0%} subsamples, after Hennig (2007)."
     )
+
+
+def _method(result: Result) -> str:
+    clustering, encoder = result.settings.clustering, result.featurizer.encoder
+    method, basis = find_method(clustering.method), ""
+    if encoder:
+        own = "our own" if encoder.name == CUSTOM else Path(encoder.name).name
+        basis = f", using words and {own} embeddings"
+    if clustering.only_seeds:
+        how = "the codes of a closed codebook"
+    elif method.name != "default":
+        how = f"topics found by the method {method.name} ({method.source})"
+    elif result.has_mentions:
+        how = "topics found by Ward's clustering of the subject words"
+    else:
+        how = "topics found by an ensemble of k-means runs, refined along a neighbour graph"
+    if result.has_mentions:
+        return (
+            f"Documents were cut into clauses, which were given a tone and assigned to {how}{basis}"
+        )
+    return f"Each was assigned to one of the {how}{basis}"
+
+
+def _choices(result: Result) -> str:
+    clustering = result.settings.clustering
+    number = None if clustering.only_seeds else "chosen from the texts"
+    choices = {
+        "random seed": clustering.seed,
+        "number of topics": clustering.n_topics or number,
+        "level of detail": None if clustering.detail == "normal" else clustering.detail,
+        "seed topics": len(result.seeds) or None,
+        "added stop words": len(result.settings.features.stop_words) or None,
+        "sample": f"{clustering.sample:,}" if len(result.texts) > clustering.sample else None,
+        **clustering.params,
+    }
+    return "; ".join(f"{name}: {value}" for name, value in choices.items() if value is not None)
 
 
 def _statistics(result: Result) -> Iterator[str]:
@@ -97,10 +110,10 @@ def _scores(scores: list[Scores], has_tones: bool) -> Iterator[str]:
         return f"“{it.column}” ({it.documents:,} documents{unscored}{legend})"
 
     if adjusted := " and ".join(named(it) for it in scores if it.is_adjusted):
+        tones = ", and separately on indicators of their tones," * has_tones
         yield (
-            f"We regressed {adjusted} on indicators of the topics, and apart on indicators of "
-            "their tones, by least squares, with the larger of the HC3 and the classical standard "
-            "error."
+            f"We regressed {adjusted} on indicators of the topics{tones} by least squares, with "
+            "the larger of the HC3 and the classical standard error."
         )
     if simple := " and ".join(named(it) for it in scores if not it.is_adjusted):
         yield (

@@ -182,7 +182,7 @@ def _command(result: Result) -> str:
     # Not a detected id: naming it would change what an update skips.
     options += [("--id", settings["id_column"])] if settings["id_column"] else []
     for name in ("split", "n_topics", "method", "encoder", "language", "detail", "seed", "wordnet",
-                 "wikipedia", "date", "date_order", "sample"):  # fmt: skip
+                 "wikipedia", "date", "date_order", "coded", "sample"):  # fmt: skip
         if (value := settings[name]) != usual[name]:
             flag = "-k" if name == "n_topics" else "--" + name.replace("_", "-")
             options.append((flag, str(value)))
@@ -191,6 +191,7 @@ def _command(result: Result) -> str:
     options += [("--param", f"{name}={value}") for name, value in settings["params"].items()]
     words = [word for option in options for word in option]
     words += ["--seed-topics", "FILE"] * bool(result.seeds)
+    words += ["--only-seeds"] * settings["only_seeds"] + ["--mentions"] * result.has_mentions
     words += ["--stop-words", "FILE"] * bool(settings["stop_words"])
     words += ["--assign-all"] * settings["assign_all"] + ["--no-text"] * (
         not settings["report_text"]

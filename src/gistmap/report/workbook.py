@@ -1,6 +1,7 @@
 """The report as one Excel workbook: the findings and the method, then every table."""
 
 import os
+import re
 from typing import Any
 
 from gistmap.analysis.findings import find_findings
@@ -21,37 +22,21 @@ _SHEETS = {
     "trends": "Each topic's share in the first and the last third of the documents.",
     "topics_over_time": "Each topic's share in each period.",
     "groups": "Each topic's share in each group, and in the other documents.",
+    "agreement": "How far the model agrees with the rows that were coded beforehand.",
+    "to_check": "The rows most worth checking next.",
     "documents": "Every row of the input, with its topic.",
     "mentions": "Every mention of a topic, with its tone and the document's own words.",
     "codes": "For each document, 1 under every topic that it mentions.",
 }
-_TOPICS_START = (
-    "topic",
-    "name",
-    "size",
-    "share",
-    "share_low",
-    "share_high",
-    "positive",
-    "negative",
-    "stability",
-)
+_TOPICS_START = "topic name size share share_low share_high positive negative stability"
 _FORMATS = {
-    "0.0%": (
-        "share",
-        "share_low",
-        "share_high",
-        "in_rest",
-        "early_low",
-        "early_high",
-        "late_low",
-        "late_high",
-    ),
-    "#,##0": ("size", "documents", "total", "positive", "negative"),
-    "#,##0.00": ("mean", "effect", "low", "high", "stability"),
-    "#,##0.000": ("impact",),
-    '[<0.001]"<0.001";0.000': ("p_value",),
+    "0.0%": r".*share.*|(early|late)_(low|high)",
+    "#,##0": r".*documents|size|total|positive|negative",
+    "#,##0.00": r"(complaint_|praise_)?(mean|effect|low|high)|stability|precision|recall|kappa",
+    "#,##0.000": r".*impact",
+    '[<0.001]"<0.001";0.000': r".*p_value",
 }
+"""Excel's number formats, each with the names of the columns that take it."""
 
 
 def write_workbook(result: Result, path: str | os.PathLike[str]) -> None:
@@ -60,17 +45,19 @@ def write_workbook(result: Result, path: str | os.PathLike[str]) -> None:
     result = result if with_text else anonymised(result)
     tables = summary_tables(result)
     topics = tables["topics"].column_names
-    order = [it for it in dict.fromkeys([*_TOPICS_START, *topics]) if it in topics]
+    order = [it for it in dict.fromkeys([*_TOPICS_START.split(), *topics]) if it in topics]
     tables["topics"] = tables["topics"].select(
         [it for it in order if with_text or "example" not in it]
     )
     if scores := shown_scores(result):
         tables["scores"] = score_table(result, scores)
+    if not with_text:
+        tables.pop("to_check", None)
     formats = {name: _formats(table) for name, table in tables.items()}
     if with_text and result.corpus_counts is None:  # else the documents here are only a sample
         tables |= document_tables(result)
     sheets, contents = [], []
-    for name in filter(tables.__contains__, _SHEETS):
+    for name in sorted(tables, key=list(_SHEETS).index):
         table = tables[name]
         if workbook.fits(len(table), table.num_columns):
             sheets.append(workbook.Sheet.of(table, name, formats.get(name, {})))
@@ -90,10 +77,9 @@ def write_workbook(result: Result, path: str | os.PathLike[str]) -> None:
 
 
 def _formats(table: Any) -> dict[str, str]:
-    """By the ends of the columns' names; the first format that fits wins."""
     return {
         name: format
-        for format, ends in reversed(_FORMATS.items())
+        for format, names in _FORMATS.items()
         for name in table.column_names
-        if name.endswith(ends)
+        if re.fullmatch(names, name)
     }
