@@ -43,6 +43,7 @@ def test_the_outputs_that_an_input_must_avoid_are_those_of_a_full_run(result, tm
         "codes",
         "agreement",
         "to_check",
+        "scores",
     } == {
         *OUTPUTS,
         ".gistmap",
