@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from gistmap.arrays import Array, group_sums, one_hot, renumber
-from gistmap.cluster.kmeans import fill_empty
 
 _SPARE_CELLS = 200
 
@@ -15,7 +14,8 @@ def group_average(runs: Sequence[Array], k: int) -> Array:
     """Join the rows that the runs most often put together, until `k` groups are left.
 
     Rows on which all runs agree form a cell. Only the largest cells are agglomerated, after the
-    other rows have joined the nearest, so the cost is linear in the rows.
+    other rows have joined the nearest, so the cost is linear in the rows. No group is
+    under half the size of the smallest cluster of any run.
     """
     memberships = sparse.hstack([one_hot(labels) for labels in runs], format="csr")
     signature = np.zeros(len(runs[0]), np.int64)
@@ -26,9 +26,26 @@ def group_average(runs: Sequence[Array], k: int) -> Array:
     cells = (memberships @ memberships[leaders].T.toarray()).argmax(axis=1)
     sizes = np.bincount(cells).astype(np.float32)
     profiles = group_sums(memberships, cells).toarray() / sizes[:, None]
-    groups = join(profiles @ profiles.T, sizes, k)[cells]
-    means = group_sums(memberships, groups).toarray() / np.bincount(groups)[:, None]
-    return fill_empty(groups, memberships @ means.T.astype(np.float32))
+    least = min(np.bincount(labels).min() for labels in runs) / 2
+    groups = _large_groups(profiles @ profiles.T, sizes, k, least)[cells]
+    means = group_sums(memberships, groups).toarray() / np.bincount(groups[groups >= 0])[:, None]
+    closeness = memberships @ means.T.astype(np.float32)
+    return np.where(groups < 0, closeness.argmax(axis=1), groups)
+
+
+def _large_groups(likeness: Array, sizes: Array, k: int, least: float) -> Array:
+    """Each item's group at the last stage with `k` groups of `least` rows; -1 in smaller ones.
+
+    Outliers join last, so the stage with `k` groups in all spends some of them on outliers.
+    """
+    wanted = k
+    while wanted <= len(sizes):
+        groups = join(likeness, sizes, wanted)
+        is_large = np.bincount(groups, sizes) >= least
+        if is_large.sum() == k:
+            return renumber(np.where(is_large[groups], groups, -1))
+        wanted += k - is_large.sum()
+    return join(likeness, sizes, k)
 
 
 def join(likeness: Array, sizes: Array, k: int, balance: float = 0, floor: float = -1) -> Array:

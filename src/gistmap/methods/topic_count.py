@@ -9,11 +9,15 @@ from gistmap.cluster.svd import principal
 from gistmap.methods.recipe import Job
 from gistmap.methods.space import Space, cooccurrence_vectors, latent
 from gistmap.parallel import map_threads
+from gistmap.text.corpus import Corpus, number
 from gistmap.views.words import document_frequency
 
 _SAMPLE, _AXES = 5000, 48
 _MUCH_TEXT = 400_000  # distinct words, summed over the texts
-_TOO_FEW, _TESTABLE = 4, 50
+_TOO_FEW, _TESTABLE, _TESTED = 4, 50, 2000
+_ORDER_RATIO, _ORDER_DEVIATIONS = 1.1, 3
+"""In 50 to 600 real texts, pairs recur at least 1.5 times as often as by chance; in random words,
+as often."""
 _NO_AGREEMENT, _WEAK_AGREEMENT, _CLEAR_AGREEMENT = 0.03, 0.3, 0.55
 
 
@@ -26,8 +30,9 @@ def choose_k(job: Job) -> int:
     # Views that agree little, as on very short texts, do so on single words at any fine cut.
     modest = max(2, round(0.7 * count**0.5))
     are_random = _words_are_random(space, rows)
+    is_noise = are_random and not _has_word_order(job.corpus.take(rows[:_TESTED]))
     if space.vectors is None:
-        if are_random:
+        if is_noise:
             return 1
         first, second = map_threads(lambda half: _half_meaning(space, half)[rows], (0, 1))
         k, agreement = _agreed([first, second], space)
@@ -39,7 +44,9 @@ def choose_k(job: Job) -> int:
             return k if agreement > _WEAK_AGREEMENT else min(k, modest)
     # The words say nothing, as in one-word answers, so two halves of the vectors must agree.
     k, agreement = _agreed([meaning[:, ::2], meaning[:, 1::2], joined], space)
-    return 1 if are_random and agreement < _CLEAR_AGREEMENT else k
+    if are_random and agreement < _CLEAR_AGREEMENT:
+        return 1 if is_noise else min(k, modest)
+    return k
 
 
 def _half_meaning(space: Space, half: int) -> Array:
@@ -63,7 +70,7 @@ def _words_are_random(space: Space, rows: Array) -> bool:
     lengths = np.diff(space.corpus.counts.indptr)
     if len(rows) < _TESTABLE or np.median(lengths) < 4:
         return False
-    weights = space.weights[rows[:2000]]
+    weights = space.weights[rows[:_TESTED]]
     common = np.argsort(-document_frequency(weights), kind="stable")[:1000]
     halves = [unit_rows(weights[:, common[half::2]]).toarray() for half in (0, 1)]
     both = halves[0].any(axis=1) & halves[1].any(axis=1)
@@ -74,3 +81,18 @@ def _words_are_random(space: Space, rows: Array) -> bool:
     orders = [np.arange(len(first)), *(random.permutation(len(first)) for _ in range(2))]
     found, *chance = (np.square(first.T @ second[order]).sum() for order in orders)
     return bool(found < 1.04 * np.mean(chance))
+
+
+def _has_word_order(corpus: Corpus) -> bool:
+    """Whether pairs of adjacent words recur more than by chance, as they do in any language.
+
+    Stop words count, so this finds language in texts too few and varied to share content words.
+    """
+    word_of_form = number([form.lower() for form in corpus.forms])[1].astype(np.int64)
+    word_of_form[[not form.isalpha() for form in corpus.forms]] = -1
+    words = np.insert(word_of_form[corpus.tokens], corpus.offsets, -1)
+    is_pair = (words[:-1] >= 0) & (words[1:] >= 0)
+    first, second = words[:-1][is_pair] * len(corpus.forms), words[1:][is_pair]
+    shuffled = np.random.default_rng(0).permutation(second)
+    found, chance = (len(first) - len(np.unique(first + each)) for each in (second, shuffled))
+    return bool(found > _ORDER_RATIO * chance + _ORDER_DEVIATIONS * np.sqrt(chance + 1))
