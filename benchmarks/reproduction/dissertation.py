@@ -54,7 +54,7 @@ READINGS = (
     ("hotho", {"strategy": "only"}),
     ("csf", {"weighting": "binary"}),
     ("csf", {"gain": 0.3}),
-    ("csf", {"polysemy": "wordnet"}),
+    ("csf", {"polysemy": "corpus"}),
     ("ens-both", {"alpha": 0.8}),
     ("ens-both", {"alpha": 0.2}),
     ("ens-both", {"sampling": "cohesion"}),

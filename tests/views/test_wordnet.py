@@ -80,8 +80,16 @@ def test_core_senses_are_those_that_tell_clusters_apart():
     core = core_senses(senses, apart, apart, gain=0.5, frequent=1)
     assert set(map(lexicon.name, senses.synsets[core])) == {"mouse.n.01", "mouse.n.04"}
     assert not len(core_senses(senses, apart, mixed, gain=0.5, frequent=1))
-    listed = core_senses(senses, apart, apart, gain=0.5, frequent=1, by_dictionary=True)
+    listed = core_senses(senses, apart, apart, gain=0.5, frequent=1, lexicon=lexicon)
     assert "rat.n.01" in map(lexicon.name, senses.synsets[listed])
+
+
+def test_the_gain_is_a_share_of_the_greatest_entropy():
+    # "mouse" spreads over four clusters and each of its senses over two: a gain of one bit.
+    senses = senses_in([RODENTS, RODENTS, DEVICES, DEVICES])
+    four = np.arange(4)
+    assert len(core_senses(senses, four, four, gain=0.5, frequent=1)) == 2
+    assert not len(core_senses(senses, four, four, gain=0.6, frequent=1))
 
 
 def test_a_cluster_supports_the_senses_of_its_other_texts():

@@ -53,7 +53,7 @@ def find_core(
     *,
     gain: float = 0.5,
     frequent: float = 0.3,
-    polysemy: str = "corpus",
+    polysemy: str = "wordnet",
     weighting: str = "binary-idf",
     starts: int = 10,
 ) -> Core:
@@ -66,9 +66,8 @@ def find_core(
     rows = unit_rows(weigh(senses.counts, weighting))
     by_nouns = best_kmeans(job, weigh(senses.nouns.counts, weighting), starts)
     by_senses = best_kmeans(job, rows, starts)
-    features = core_senses(
-        senses, by_nouns, by_senses, gain, frequent, by_dictionary=polysemy == "wordnet"
-    )
+    lexicon = job.knowledge.lexicon if polysemy == "wordnet" else None
+    features = core_senses(senses, by_nouns, by_senses, gain, frequent, lexicon)
     covered = row_norms(rows[:, features]) > 0
     if covered.sum() < job.k:
         log.info("Core senses cover fewer texts than there are topics, so all senses are used")

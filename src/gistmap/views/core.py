@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.special import entr
 
 from gistmap.arrays import Array, Sparse, compact, group_sums
+from gistmap.knowledge.wordnet.lexicon import Lexicon
 from gistmap.views.senses import Senses
 from gistmap.views.weighting import binary
 from gistmap.views.words import document_frequency
@@ -16,14 +17,16 @@ def core_senses(
     sense_labels: Array,
     gain: float,
     frequent: float,
-    *,
-    by_dictionary: bool = False,
+    lexicon: Lexicon | None = None,
 ) -> Array:
     """The core columns of `senses.counts`, given a clustering on nouns and one on senses.
 
-    A noun counts if it is among the `frequent` share, took several senses or shared one with
-    another noun, and its senses spread over clusters by `gain` bits less than it does, or not at
-    all. With `by_dictionary`, it is enough that WordNet lists several senses.
+    A noun counts if it is among the `frequent` share, is polysemous or has a synonym, and the
+    entropy of its senses over the clusters is zero, or lower than its own by `gain`. Polysemy and
+    synonymy are those of the `lexicon` or, without one, those seen in these texts.
+
+    Entropy is in base k, so that it runs from 0 to 1. In bits, with many clusters, nearly any rare
+    noun gains 0.5 by chance, and the core covers every text.
     """
     nouns = binary(senses.nouns.counts)
     width = senses.candidates.shape[1]
@@ -35,13 +38,16 @@ def core_senses(
     before, after = entropies(
         group_sums(nouns, noun_labels).T, group_sums(texts, sense_labels).T, noun_of_reading
     )
-    listed = (senses.candidates >= 0).sum(axis=1)
-    polysemous = (listed if by_dictionary else np.bincount(noun_of_reading)) > 1
-    shares_sense = np.bincount(sense_of_reading)[sense_of_reading] > 1
-    synonymous = np.bincount(noun_of_reading, shares_sense) > 0
+    gains = (before - after) / np.log2(max(noun_labels.max() + 1, 2))
+    if lexicon:
+        meanings = np.diff(lexicon.sense_offsets)[senses.nouns.lemmas]
+        nouns_of_sense = np.bincount(lexicon.sense_synsets)[senses.synsets]
+    else:
+        meanings, nouns_of_sense = np.bincount(noun_of_reading), np.bincount(sense_of_reading)
+    has_synonym = np.bincount(noun_of_reading, nouns_of_sense[sense_of_reading] > 1) > 0
     by_frequency = np.argsort(-document_frequency(nouns), kind="stable")
     common = np.argsort(by_frequency) < frequent * nouns.shape[1]
-    kept = (polysemous | synonymous) & common & ((before - after >= gain) | (after == 0))
+    kept = ((meanings > 1) | has_synonym) & common & ((gains >= gain) | (after == 0))
     return np.unique(sense_of_reading[kept[noun_of_reading]])
 
 
