@@ -57,6 +57,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         encoder: A Hugging Face model, a folder, `"none"`, or anything with `.encode(texts)`.
         language: A code such as `"de"`; detected if None.
         detail: `"coarse"`, `"normal"` or `"fine"`.
+        effort: `"low"` is quicker than `"normal"`, and `"high"` more accurate.
         seed_topics: Topics that must be there: names, `Seed`s, a mapping from names, or a file.
         stop_words: More words to ignore.
         assign_all: Give texts that fit no topic the nearest one, in place of -1.
@@ -78,6 +79,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         encoder: Place | Encoder | None = "auto",
         language: str | None = None,
         detail: str = "normal",
+        effort: str = "normal",
         seed_topics: Any = None,
         stop_words: Iterable[str] = (),
         assign_all: bool = False,
@@ -96,6 +98,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         self.encoder = encoder
         self.language = language
         self.detail = detail
+        self.effort = effort
         self.seed_topics = seed_topics
         self.stop_words = stop_words
         self.assign_all = assign_all
@@ -343,7 +346,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
 _SAME_NAMES = (
     "method", "params", "language", "detail", "stop_words", "assign_all", "wordnet",
-    "date", "date_order", "groups", "sample",
+    "date", "date_order", "groups", "sample", "effort",
 )  # fmt: skip
 
 

@@ -33,6 +33,12 @@ _option = click.option
     help="Fewer, broader topics, or more and finer ones.",
 )
 @_option(
+    "--effort",
+    type=options.choice("low", "normal", "high"),
+    default="normal",
+    help="Quicker, or more accurate.",
+)
+@_option(
     "--seed-topics",
     type=options.PATH,
     metavar="FILE",

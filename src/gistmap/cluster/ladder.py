@@ -1,7 +1,11 @@
-"""How many clusters: the number at which independent views agree and runs repeat themselves."""
+"""Choosing the number of clusters: the one at which different views of the rows agree best.
 
-from collections.abc import Iterable
-from itertools import product
+The numbers tried are the rungs of a ladder. The constants were set on 39 labelled corpora and cuts
+of 100 to 5,000 texts, in two halves that each confirmed the other's choice.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations, count
 
 import numpy as np
 
@@ -9,66 +13,105 @@ from gistmap.arrays import Array
 from gistmap.cluster.kmeans import first_centres, lloyd
 from gistmap.parallel import map_threads
 
-_LADDER = np.array([*range(2, 11), 12, 14, 17, 21, 26, 32, 40, 50, 63, 80, 100, 130, 170, 220])
+_LADDER = np.array([*range(2, 9), 10, 12, 14, 17, 21, 26, 32, 40, 50, 63, 80, 100, 130, 170, 220])
 _ROWS_EACH = 8
-_FEW = 10  # up to here every number is tried, from several starts
-_NEAR_PERFECT = 0.97
+"""The top rung leaves this many rows to a cluster, but a tiny input may have up to six."""
+_FEW = 8
+"""Up to here every number is a rung, and k-means starts several times: one misplaced centre among
+few spoils a run."""
+_NEAR_PERFECT, _AS_GOOD = 0.97, 0.01
+"""Views that agree this well have plainly separate clusters; the finest such rung is taken."""
+_AGREEMENT_OFFSET = 0.3
+"""Keeps the chance ups and downs of a low agreement from deciding."""
+_FEW_PENALTY = 1.0
+"""Any views agree on the broadest cut, so merit is scaled by 1 - this / k."""
+_MANY_PENALTY = 0.09
+"""Near-copies make views agree on very fine cuts, so merit is scaled by k ** -this."""
+_FALL_FROM, _FALL_FULL = 750, 2250
+"""The rows from which a fall in agreement begins to count, and counts fully. Set on abstracts."""
+_FIRST_TOP, _CLIMBING = 50, 0.05
+"""Higher rungs are tried, two at a time, while the top one is within this of the best log merit."""
+_CONTENDING = 0.06
+"""Rungs within this of the best log merit are tried again. One try errs by about a third of it."""
+_SOFTNESS, _CUT_OFF = 0.02, 0.12
+"""Rungs whose log merit is within about two softnesses of the best are averaged."""
 
 
 def agreed_k(
-    first: Array, second: Array, joined: Array | None, seed: int, caution: float = 1
+    members: Sequence[Array],
+    independent: tuple[Array, Array],
+    seed: int,
+    rounds: int = 3,
+    caution: float = 1,
 ) -> tuple[int, float]:
-    """The number of clusters, and how far the two views agree there, from 0 (chance) to 1.
+    """The number of clusters, and the agreement (AMI) of the `independent` views at that number.
 
-    `joined` holds both views. Without it they are taken for two halves of one sparse view,
-    whose clusters are stable at any number. `caution` scales the penalty on many clusters.
+    Each view holds points for the same rows, in random order. A rung's merit rises with the
+    agreement among the `members` of an ensemble, and between the two independent views. The best
+    rungs are tried `rounds` times. `caution` scales the penalty on many clusters.
     """
-    ladder = _LADDER[max(len(first) // _ROWS_EACH, min(len(first) // 3, 6), 2) >= _LADDER]
-    views = [view for view in (first, second, joined) if view is not None for _ in range(2)]
-    runs = list(map_threads(lambda i: _partitions(views[i], ladder, [seed, i]), range(len(views))))
-    agreement = _mean_agreement(product(runs[:2], runs[2:4]))
-    if agreement.max() >= _NEAR_PERFECT:
-        return int(ladder[agreement >= agreement.max() - 0.01][-1]), float(agreement.max())
-    if joined is None:
-        merit, slope = np.log(agreement + 0.05), 0.16
-    else:
-        stability = _mean_agreement(zip(runs[::2], runs[1::2], strict=True))
-        merit, slope = np.log(agreement + 0.3) + np.log(stability + 0.001), 0.125
-    beside = np.pad(merit, 1, mode="edge")
-    merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
-    if joined is not None:
-        # A few clusters are no natural level if agreement only falls on the way to them. That
-        # counts where there are rows enough for many.
-        fall = np.maximum.accumulate(agreement) - agreement
-        rise = agreement - np.minimum.accumulate(agreement)
-        merit -= (
-            np.maximum(fall - rise, 0) * (ladder <= _FEW) * np.clip(len(first) / 1500 - 0.5, 0, 1)
-        )
-    # Any two views agree on the broadest cut, and near-copies make them agree on very fine ones.
-    merit += np.log(1 - 1.4 / ladder) - caution * slope * np.log(ladder)
-    # Among rungs that are nearly as good, take the middle: it varies less with the seed.
-    weights = np.maximum(np.exp((merit - merit.max()) / 0.03) - 0.12, 0)
-    k = round(np.exp(np.average(np.log(ladder), weights=weights)))
+    views, rows = [*independent, *members], len(independent[0])
+    ladder = _LADDER[max(rows // _ROWS_EACH, min(rows // 3, 6), 2) >= _LADDER]
+    totals, tries = np.zeros((2, len(ladder))), np.zeros(len(ladder))
+    # High rungs cost the most, so they are tried only once the rung below them contends.
+    due = ladder <= _FIRST_TOP
+    for turn in count():
+        totals[:, due] += _agreements(views, ladder[due], [seed, turn])
+        tries += due
+        top = np.count_nonzero(tries)
+        agreement, stability = np.maximum(totals[:, :top] / tries[:top], 0)
+        merit = _log_merit(ladder[:top], agreement, stability, rows, caution)
+        contends = merit >= merit.max() - _CONTENDING
+        is_perfect = agreement >= max(_NEAR_PERFECT, agreement.max() - _AS_GOOD)
+        due[:] = False
+        if top < len(ladder) and (merit[-1] >= merit.max() - _CLIMBING or is_perfect[-1]):
+            due[top : top + 2] = True
+        elif is_perfect.any():
+            return int(ladder[:top][is_perfect][-1]), float(agreement.max())
+        elif contends.sum() > 1:
+            due[:top] = contends & (tries[:top] < rounds)
+        if not due.any():
+            break
+    weights = np.maximum(np.exp((merit - merit.max()) / _SOFTNESS) - _CUT_OFF, 0)
+    k = round(np.exp(np.average(np.log(ladder[:top]), weights=weights)))
     return k, float(agreement[merit.argmax()])
 
 
-def _partitions(points: Array, ladder: Array, seed: list[int]) -> list[Array]:
-    """One for each rung. Any first k of a k-means++ sequence are a k-means++ start."""
+def _log_merit(
+    ladder: Array, agreement: Array, stability: Array, rows: int, caution: float
+) -> Array:
+    merit = np.log(agreement + _AGREEMENT_OFFSET) + np.log(np.maximum(stability, 1e-3))
+    beside = np.pad(merit, 1, mode="edge")
+    merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
+    # A few clusters are no natural level if agreement only falls on the way to them.
+    fall = np.maximum.accumulate(agreement) - agreement
+    rise = agreement - np.minimum.accumulate(agreement)
+    weight = np.interp(rows, [_FALL_FROM, _FALL_FULL], [0, 1])
+    merit -= weight * np.maximum(fall - rise, 0) * (ladder <= 10)
+    penalty = caution * _MANY_PENALTY * np.log(ladder) - np.log(1 - _FEW_PENALTY / ladder)
+    return np.asarray(merit - penalty)
+
+
+def _agreements(views: list[Array], rungs: Array, seed: list[int]) -> Array:
+    """For each rung, the AMI of the first two views' clusters, and the mean among the others'."""
+    runs = list(map_threads(lambda i: _partitions(views[i], rungs, [*seed, i]), range(len(views))))
+    pairs = [runs[:2], *combinations(runs[2:], 2)]
+    first, *others = (list(map(_adjusted_information, *pair)) for pair in pairs)
+    return np.array([first, np.mean(others, axis=0)])
+
+
+def _partitions(points: Array, rungs: Array, seed: list[int]) -> list[Array]:
+    """k-means labels for each rung. Any first k of a k-means++ sequence are a k-means++ start."""
     random = np.random.default_rng(seed)
-    starts = [first_centres(points, int(k), random) for k in (ladder[-1], _FEW, _FEW, 5, 5)]
+    starts = [first_centres(points, int(k), random) for k in (rungs[-1], _FEW, _FEW)]
 
     def best(k: int) -> Array:
-        tries = (
-            lloyd(points, start[:k], 12 if k < 20 else 6) for start in starts if len(start) >= k
-        )
-        return max(tries, key=lambda run: run[1])[0]
+        # Among many centres, few steps bring each to rest.
+        steps = 12 if k < 20 else 6
+        runs = (lloyd(points, start[:k], steps) for start in starts if len(start) >= k)
+        return max(runs, key=lambda run: run[1])[0]
 
-    return [best(k) for k in ladder.tolist()]
-
-
-def _mean_agreement(pairs: Iterable[tuple[list[Array], list[Array]]]) -> Array:
-    by_pair = [list(map(_adjusted_information, *pair)) for pair in pairs]
-    return np.asarray(np.maximum(np.mean(by_pair, axis=0), 0))
+    return [best(k) for k in rungs.tolist()]
 
 
 def _adjusted_information(first: Array, second: Array) -> float:

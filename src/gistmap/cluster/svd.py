@@ -28,6 +28,11 @@ def principal(points: Array, count: int) -> Array:
     return np.asarray(points @ np.ascontiguousarray(directions))
 
 
+def explained(targets: Array, predictors: Array) -> float:
+    """The sum of squares of `targets` that a linear regression on `predictors` accounts for."""
+    return float(np.square(_orthonormal(predictors).T @ targets).sum())
+
+
 def _orthonormal(columns: Array) -> Array:
     """An orthonormal basis by the Gram matrix, far faster than QR for tall matrices."""
     precise = columns.astype(np.float64)

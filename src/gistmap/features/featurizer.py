@@ -21,7 +21,7 @@ from gistmap.parallel import spans
 from gistmap.text.condense import condensed
 from gistmap.text.corpus import Corpus, tokenise
 from gistmap.text.noise import Cleaner, is_stock_answer
-from gistmap.views.encoder import Encoder, OnnxEncoder, load_encoder
+from gistmap.views.encoder import STATIC, Encoder, OnnxEncoder, StaticEncoder, load_encoder
 from gistmap.views.encoder.cache import VectorCache
 from gistmap.views.sources import FeatureSource, Knowledge
 
@@ -35,7 +35,7 @@ class EncoderRecord:
     """Enough to get the same vectors again."""
 
     name: str
-    """A Hub model, a folder, or `custom` for the caller's own encoder or embeddings."""
+    """A Hub model, a folder, `wordllama`, or `custom` for the caller's encoder or embeddings."""
     revision: str | None
     width: int
     pieces: int
@@ -156,7 +156,7 @@ class Featurizer:
     def encode(self, texts: list[str]) -> Array:
         """Unit vectors."""
         encoder = self.loaded_encoder()
-        if isinstance(encoder, OnnxEncoder) and self.encoder:
+        if isinstance(encoder, OnnxEncoder | StaticEncoder) and self.encoder:
             return encoder.encode(texts, self.encoder.pieces)
         with _one_at_a_time:  # the caller's encoder may not be safe for threads
             vectors = encoder.encode(texts)
@@ -170,6 +170,8 @@ class Featurizer:
             )
         if self.supplied is not None:
             return self.supplied
+        if self.encoder.name == STATIC:
+            return StaticEncoder()
         with _loading:  # so that threads do not each fetch it
             return load_encoder(self.encoder.name, revision=self.encoder.revision)
 
@@ -183,7 +185,7 @@ class Featurizer:
 
     @cached_property
     def _cache(self) -> VectorCache | None:
-        if self.cache is None or self.encoder is None or self.encoder.name == CUSTOM:
+        if self.cache is None or self.encoder is None or self.encoder.name in (CUSTOM, STATIC):
             return None
         return VectorCache(self.cache, repr(self.encoder))
 

@@ -82,10 +82,10 @@ def _fit_answers(
     """The topics of the core's `answers`. Its documents are the `raw` texts, without parts yet."""
     clustering, others = settings.clustering, None
     if len(answers) > clustering.sample:
-        learned, others = large.learn_from_sample(featurizer, answers, clustering, resources)
+        learned, others = large.learn_from_sample(featurizer, answers, settings, resources)
     else:
-        corpus, features = _read(featurizer, answers, resources)
-        learned = learn(featurizer, answers, corpus, features, clustering, resources.seeds)
+        corpus, features = _read(featurizer, answers, settings.features.effort, resources)
+        learned = learn(featurizer, answers, corpus, features, settings, resources)
     documents, parts = Documents(None, raw.texts), Parts.whole([], raw.keys[:0], raw.of_row[:0])
     result = Result(settings, featurizer, documents, parts, **vars(learned), seeds=resources.seeds)
     return result if others is None else with_texts(result, [others])
@@ -106,7 +106,7 @@ def _with_core(result: Result, core: UniqueTexts, texts: UniqueTexts) -> Result:
 
 
 def _read(
-    featurizer: Featurizer, texts: UniqueTexts, resources: Resources
+    featurizer: Featurizer, texts: UniqueTexts, effort: str, resources: Resources
 ) -> tuple[Corpus, Features]:
     def read_words() -> tuple[Corpus, Sparse]:
         corpus = featurizer.tokenise(texts.texts)
@@ -117,7 +117,7 @@ def _read(
     # Python's share of the work runs while the encoder, which needs no interpreter lock, does.
     with stage("Reading the texts", len(texts)) as advance, ThreadPoolExecutor(1) as beside:
         words = beside.submit(read_words)
-        vectors = encoded_or_estimated(featurizer, texts, resources, advance)
+        vectors = encoded_or_estimated(featurizer, texts, effort, resources, advance)
         corpus, terms = words.result()
     return corpus, Features(terms, vectors)
 

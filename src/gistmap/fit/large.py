@@ -32,7 +32,7 @@ from gistmap.methods.space import Space
 from gistmap.model.parts import Parts
 from gistmap.model.predictions import Classified
 from gistmap.model.result import Result
-from gistmap.model.settings import Clustering
+from gistmap.model.settings import Settings
 from gistmap.model.tree import NO_ANSWER
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
@@ -42,9 +42,10 @@ _RAREST, _FEWEST = 0.0016, 15
 
 
 def learn_from_sample(
-    featurizer: Featurizer, core: UniqueTexts, settings: Clustering, resources: Resources
+    featurizer: Featurizer, core: UniqueTexts, all_settings: Settings, resources: Resources
 ) -> tuple[Learned, Classified]:
     """Topics from some of the core's cleaned texts, and the others assigned to them."""
+    settings = all_settings.clustering
     with stage("Encoding the texts", len(core)) as advance:
         vectors = encoded(featurizer, core, resources, advance)
     log.info("Choosing a sample of %s texts to learn from", f"{settings.sample:,}")
@@ -53,7 +54,7 @@ def learn_from_sample(
     chosen = thin(Space(corpus, features.unit_vectors, settings.seed).points, settings.sample)
     sample = core.take(chosen)
     corpus = featurizer.tokenise(sample.texts)
-    learned = learn(featurizer, sample, corpus, features.take(chosen), settings, resources.seeds)
+    learned = learn(featurizer, sample, corpus, features.take(chosen), all_settings, resources)
     others = np.setdiff1d(np.arange(len(core)), chosen)
     classifier, features = (
         learned.training.classifier(learned.texts.features),

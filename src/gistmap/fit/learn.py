@@ -1,7 +1,7 @@
 """Finding and naming the topics of texts that fit in memory together."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,12 +12,15 @@ from gistmap.features.features import Features
 from gistmap.features.featurizer import Featurizer
 from gistmap.features.surges import find_surges
 from gistmap.features.unique import UniqueTexts
+from gistmap.fit.prepare import Resources
 from gistmap.fit.steer import steer
+from gistmap.fit.vectors import extra_vectors
+from gistmap.methods.effort import EFFORTS
 from gistmap.methods.recipe import Job
 from gistmap.methods.table import find_method, run_method
 from gistmap.model.classifier import Classifier, Training
 from gistmap.model.predictions import Classified, blank_predictions
-from gistmap.model.settings import Clustering
+from gistmap.model.settings import Clustering, Settings
 from gistmap.model.topic import Node
 from gistmap.model.tree import Tree
 from gistmap.naming.describe import Describer
@@ -46,11 +49,14 @@ def learn(
     texts: UniqueTexts,
     corpus: Corpus,
     features: Features,
-    settings: Clustering,
-    seeds: tuple[Seed, ...] = (),
+    all_settings: Settings,
+    resources: Resources,
 ) -> Learned:
+    settings, effort, seeds = all_settings.clustering, all_settings.features.effort, resources.seeds
     copies, seed = texts.copies, settings.seed
     job = Job(corpus, settings.n_topics or 0, seed, features.unit_vectors, featurizer.knowledge)
+    extra = extra_vectors(featurizer, texts, effort, resources)
+    job = replace(job, effort=EFFORTS[effort], extra_vectors=extra)
     log.info("Finding topics")
     labels = run_method(find_method(settings.method), job, settings.params)
     labels, points = _with_surges(labels, job, features, copies, settings), job.space.points

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 
-import numpy as np
-
 from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.features.featurizer import CUSTOM, EncoderRecord, Featurizer, as_vectors
+from gistmap.fit.encoders import main_encoder
+from gistmap.methods.effort import EFFORTS
 from gistmap.methods.recipe import Method
 from gistmap.methods.table import find_method, parameters_for
 from gistmap.model.model import Model
@@ -21,8 +21,7 @@ from gistmap.seeds.seed import Seed
 from gistmap.text.detection import detect, looks_english
 from gistmap.text.language import check_language, language_name
 from gistmap.text.noise import Cleaner
-from gistmap.text.scan import UNSPACED_RUN
-from gistmap.views.encoder import MULTILINGUAL, Encoder, load_encoder, preload_multilingual
+from gistmap.views.encoder import Encoder, preload_multilingual
 from gistmap.views.sources import Knowledge
 
 DETAILS = ("coarse", "normal", "fine")
@@ -64,6 +63,8 @@ def checked(settings: Settings) -> Settings:
         raise GistmapError(f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.")
     if clustering.detail not in DETAILS:
         raise GistmapError(f"The detail must be coarse, normal or fine, not {clustering.detail!r}.")
+    if features.effort not in tuple(EFFORTS):
+        raise GistmapError(f"The effort must be low, normal or high, not {features.effort!r}.")
     if k is not None and clustering.detail != "normal":
         raise GistmapError("Give either the number of topics or a level of detail, not both.")
     if not _is_whole(clustering.sample) or clustering.sample < max(_LEAST_SAMPLE, k or 0):
@@ -94,7 +95,7 @@ def preload_encoder(
     """Detecting a language and loading its encoder each take half a second, so they overlap."""
     is_default = (method, settings.encoder, settings.language) == ("default", "auto", None)
     is_ours = resources.encoder is None and resources.embeddings is None
-    if is_default and is_ours and not looks_english(texts[:100]):
+    if is_default and is_ours and settings.effort != "low" and not looks_english(texts[:100]):
         preload_multilingual()
 
 
@@ -161,27 +162,7 @@ def _encoder(
         return EncoderRecord(CUSTOM, None, width, 0)
     if settings.encoder == "none":
         return None
-    encoder = load_encoder(settings.encoder, language)
-    return EncoderRecord(
-        encoder.name, encoder.revision, encoder.width, *_text_window(encoder.name, texts)
-    )
-
-
-def _text_window(encoder: str, texts: Sequence[str]) -> tuple[int, bool]:
-    """How many word pieces of a text the encoder reads, and whether only of its content words.
-
-    The word view reads whole texts, so the encoder needs only openings: longer ones when few.
-    """
-    # The multilingual model is twice as deep, and cuts words into more pieces.
-    many, budget = (600, 30_000) if encoder == MULTILINGUAL else (3000, 100_000)
-    if len(texts) > many and np.median([_words_in(text[:400]) for text in texts[:500]]) > 24:
-        return 28, True
-    return int(np.clip(budget // len(texts) // 16 * 16, 48, 128)), False
-
-
-def _words_in(text: str) -> float:
-    """Where a script has no spaces, two characters pass for a word."""
-    return len(text.split()) + sum(map(len, UNSPACED_RUN.findall(text))) / 2
+    return main_encoder(settings.encoder, settings.effort, language, texts)
 
 
 def _is_whole(value: object) -> bool:

@@ -1,6 +1,7 @@
 """The vectors of a run's texts: the caller's, an earlier run's, encoded now, or estimated."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,10 +9,12 @@ from gistmap.arrays import Array, with_values
 from gistmap.features.estimation import VectorEstimator
 from gistmap.features.featurizer import Featurizer
 from gistmap.features.unique import CHUNK, UniqueTexts
+from gistmap.fit.encoders import extra_encoders
 from gistmap.fit.prepare import EarlierRun, Resources
+from gistmap.methods.space import centred
 from gistmap.parallel import spans
-from gistmap.progress import log
-from gistmap.views.encoder import MULTILINGUAL, OnnxEncoder
+from gistmap.progress import log, stage
+from gistmap.views.encoder import MULTILINGUAL, STATIC, OnnxEncoder
 
 Advance = Callable[[int], object]
 
@@ -41,13 +44,14 @@ def encoded(
 
 
 def encoded_or_estimated(
-    featurizer: Featurizer, texts: UniqueTexts, resources: Resources, advance: Advance
+    featurizer: Featurizer, texts: UniqueTexts, effort: str, resources: Resources, advance: Advance
 ) -> Array:
     """As `encoded`, but the costly multilingual encoder reads only part of a large corpus.
 
-    A regression on that part estimates the other vectors from their texts' word pieces.
+    A regression on that part estimates the other vectors from their texts' word pieces. At high
+    effort every text is encoded.
     """
-    count = int(_always_encoded(featurizer, texts.keys).sum())
+    count = int(_always_encoded(featurizer, texts.keys, effort).sum())
     if count == len(texts) or texts.embeddings is not None:
         return encoded(featurizer, texts, resources, advance)
     known = encoded(featurizer, texts.take(slice(count)), resources, advance)
@@ -64,9 +68,25 @@ def encoded_or_estimated(
     return vectors
 
 
-def _always_encoded(featurizer: Featurizer, keys: Array) -> Array:
+def extra_vectors(
+    featurizer: Featurizer, texts: UniqueTexts, effort: str, resources: Resources
+) -> Array | None:
+    """The vectors of this effort's extra encoders: centred, weighted and side by side."""
+    parts = []
+    for record, weight in extra_encoders(featurizer.encoder, effort, texts.texts):
+        other = replace(featurizer, encoder=record)
+        if record.name == STATIC:  # quicker than sending the texts anywhere
+            vectors = other.vectors(texts)
+        else:
+            with stage(f"Reading with {record.name}", len(texts)) as advance:
+                vectors = encoded(other, texts, resources, advance)
+        parts.append(weight * centred(vectors))
+    return np.hstack(parts) if parts else None
+
+
+def _always_encoded(featurizer: Featurizer, keys: Array, effort: str) -> Array:
     """Which of a run's texts, in the order of their keys, are never estimated."""
-    if featurizer.encoder is None or featurizer.encoder.name != MULTILINGUAL:
+    if featurizer.encoder is None or featurizer.encoder.name != MULTILINGUAL or effort == "high":
         return np.ones(len(keys), bool)
     return (np.arange(len(keys)) < _ALL_UP_TO) | (keys < _ENCODED_BELOW)
 
@@ -78,7 +98,7 @@ def _recall(
     if earlier is None or earlier.model.featurizer.encoder != featurizer.encoder:
         return np.arange(len(texts))
     model = earlier.model
-    sure = _always_encoded(featurizer, model.keys)
+    sure = _always_encoded(featurizer, model.keys, model.settings.features.effort)
     sure[model.settings.clustering.core :] = False  # past its core, any run may have estimated
     places = model.places(texts.keys)
     held = np.append(sure, False)[places]

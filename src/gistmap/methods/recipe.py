@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from gistmap.arrays import Array
+from gistmap.methods.effort import EFFORTS, Effort
 from gistmap.methods.space import Space
 from gistmap.text.corpus import Corpus
 from gistmap.views.sources import Knowledge
@@ -23,16 +24,26 @@ class Job:
     vectors: Array | None = None
     """The encoder's, if the method uses one."""
     knowledge: Knowledge = field(default_factory=Knowledge)
+    effort: Effort = EFFORTS["normal"]
+    extra_vectors: Array | None = None
+    """Other encoders' vectors, centred, weighted and side by side."""
 
     def take(self, rows: Array, k: int) -> "Job":
         """The same job for some of the texts, and another number of clusters."""
-        vectors = None if self.vectors is None else self.vectors[rows]
-        return replace(self, corpus=self.corpus.take(rows), k=k, vectors=vectors)
+        own, extra = (None if it is None else it[rows] for it in (self.vectors, self.extra_vectors))
+        return replace(self, corpus=self.corpus.take(rows), k=k, vectors=own, extra_vectors=extra)
 
     @cached_property
     def space(self) -> Space:
         """The default method's points, which also serve every method's hierarchy and map."""
-        return Space(self.corpus, self.vectors, self.seed, self.knowledge)
+        return Space(
+            self.corpus,
+            self.vectors,
+            self.seed,
+            self.knowledge,
+            self.extra_vectors,
+            self.effort.axes,
+        )
 
 
 @dataclass(frozen=True)

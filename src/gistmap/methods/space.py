@@ -1,4 +1,7 @@
-"""The default method's views of a corpus, joined into one set of points and their neighbours."""
+"""The default method's views of a corpus, joined into one set of points and their neighbours.
+
+The weights were set by mean AMI on the benchmark corpora and on cuts of them.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,31 +12,50 @@ from scipy import sparse
 from gistmap.arrays import Array, Sparse, unit_rows, with_values
 from gistmap.cluster import graph
 from gistmap.cluster.alignment import aligned
-from gistmap.cluster.svd import leading_components, principal
+from gistmap.cluster.svd import explained, leading_components, principal
+from gistmap.parallel import map_threads
 from gistmap.text.corpus import Corpus
 from gistmap.text.detection import language_of_each
 from gistmap.views.sources import FeatureSource, Knowledge
 from gistmap.views.words import character_counts, evenness, inverse_frequency, repeated, tfidf
 
-_AXES = 128
 _ONE_LANGUAGE_FROM = 0.96
+"""This share of the texts in one language makes the others strays or misjudged."""
+_CHARACTER_WEIGHT = 0.5
+"""Of a Chinese character, beside the word that it is part of."""
+_WEIGHT_WITHOUT_ENCODER = 0.7
+"""Of the words, beside their own co-occurrence vectors."""
+_LEAST_EVIDENCE, _WEIGHT_PER_LOG = 150, 0.45
+"""The words' weight is 0 at this many terms over the root of the number of texts, and grows with
+the logarithm."""
+_LEAST_WEIGHT, _FULL_WEIGHT = 0.1, 0.63
+"""Its limits, beside an encoder that knows as much as the words do."""
+_MOST_WEIGHT = 2.0
+"""Beside an encoder that knows less. At this weight the words have four fifths of the say."""
+_TRIAL_TEXTS, _TRIAL_AXES = 3000, 48
+"""For comparing the words with the encoder; enough for a steady ratio."""
+_TERM_WALK_FROM, _TERM_WALK_SLOPE = 0.3, 1.4
+"""The term walk's share of the mixed walk starts at this word weight, and grows at this slope."""
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Two views stand side by side: a text's words, and its meaning.
+    """Two views of each text: its words, and its meaning.
 
-    Meaning is the encoder's vector or, without one, the words that its own words occur with.
+    Meaning is the encoder's vector or, without an encoder, a vector from word co-occurrence.
     """
 
     corpus: Corpus
     vectors: Array | None
     seed: int
     knowledge: Knowledge = field(default_factory=Knowledge)
+    extra_vectors: Array | None = None
+    """Other encoders' vectors, centred, weighted and side by side. They join the meaning."""
+    axes: int = 128
 
     @cached_property
     def _languages(self) -> Array | None:
-        """Each text's, in a mixed corpus whose vectors can join them."""
+        """Each text's language, if the corpus is mixed and has vectors that can join them."""
         if self.vectors is None or "+" not in self.corpus.language:
             return None
         languages = language_of_each(self.corpus.texts, self.corpus.language)
@@ -43,8 +65,8 @@ class Space:
 
     @cached_property
     def _terms(self) -> tuple[Sparse, Array]:
-        """Texts by the stems and Chinese characters that link them, and what each is worth."""
-        parts = [self.corpus.stem_counts, 0.5 * character_counts(self.corpus)]
+        """Counts of the stems and Chinese characters that several texts hold, and their weights."""
+        parts = [self.corpus.stem_counts, _CHARACTER_WEIGHT * character_counts(self.corpus)]
         counts = repeated(sparse.hstack(parts, format="csr"))
         if self._languages is None:
             return counts, np.ones(counts.shape[1], np.float32)
@@ -58,51 +80,87 @@ class Space:
 
     @cached_property
     def logs(self) -> Sparse:
+        """ln(1 + count) for each text and term."""
         counts, worth = self._terms
         return with_values(counts, np.log1p(counts.data) * worth[counts.indices])
 
     @cached_property
     def weights(self) -> Sparse:
+        """TF-IDF, in rows of unit length."""
         counts, worth = self._terms
         return tfidf(counts, inverse_frequency(counts) * worth, sublinear=True)
 
     @cached_property
     def words(self) -> Array:
-        return self._across_languages(latent(self.weights, _AXES, self.seed))
+        """Latent semantic coordinates, centred and of unit length."""
+        return self._across_languages(latent(self.weights, self.axes, self.seed))
 
     @cached_property
     def meaning(self) -> Array:
         if self.vectors is None:
             return cooccurrence_vectors(self.weights, self.words)
-        return self._across_languages(centred(self.vectors))
+        points = centred(self.vectors)
+        if self.extra_vectors is not None:
+            points = unit_rows(np.hstack([points, self.extra_vectors]))
+        return self._across_languages(points)
 
     def _across_languages(self, points: Array) -> Array:
         return points if self._languages is None else aligned(points, self._languages)
 
     @cached_property
     def word_weight(self) -> float:
-        """Beside an encoder, words are noise until there are enough of them to learn from."""
+        """How far the words can be relied on: they are noise until there are enough of them."""
         if self.vectors is None:
-            return 0.7
+            return _WEIGHT_WITHOUT_ENCODER
         evidence = max(self.counts.nnz / np.sqrt(len(self.corpus)), 1)
-        return float(np.clip(0.45 * np.log(evidence / 150), 0.1, 0.63))
+        weight = _WEIGHT_PER_LOG * np.log(evidence / _LEAST_EVIDENCE)
+        return float(np.clip(weight, _LEAST_WEIGHT, _FULL_WEIGHT))
+
+    @cached_property
+    def _joining_weight(self) -> float:
+        """The words' weight in the points, which is greater where they know more than the encoder.
+
+        Half of the vocabulary is held out, and predicted from the other half and from the vectors.
+        """
+        if self.word_weight != _FULL_WEIGHT or self._languages is not None:
+            return self.word_weight
+        weights = self.weights[:_TRIAL_TEXTS]
+        known, held_out = map_threads(
+            lambda half: latent(unit_rows(weights[:, half::2]), _TRIAL_AXES, 0), (0, 1)
+        )
+        meaning = principal(self.meaning[:_TRIAL_TEXTS], _TRIAL_AXES)
+        ratio = explained(held_out, known) / max(explained(held_out, meaning), 1e-9)
+        return float(np.clip(_FULL_WEIGHT * ratio**2, _FULL_WEIGHT, _MOST_WEIGHT))
 
     @cached_property
     def points(self) -> Array:
         """Unit points; the axes of most spread come first."""
-        parts = [self.word_weight * self.words, self.meaning]
+        parts = [self._joining_weight * self.words, self.meaning]
         for source, features in self._sources:
             if self._is_in_points(source):
-                parts.append(source.point_weight * latent(features, _AXES // 2, self.seed))
-        return np.asarray(unit_rows(principal(np.hstack(parts), _AXES)))
+                parts.append(source.point_weight * latent(features, self.axes // 2, self.seed))
+        return np.asarray(unit_rows(principal(np.hstack(parts), self.axes)))
 
     @cached_property
     def graph(self) -> Sparse:
         return graph.neighbour_graph(self.points)
 
     @cached_property
+    def near_walk(self) -> Sparse:
+        """One step to a text's nearest points."""
+        return graph.walk(self.graph)
+
+    @cached_property
+    def mixed_walk(self) -> Sparse:
+        """One step of `near_walk` or, the more often the more the words weigh, of `term_walk`."""
+        share = _TERM_WALK_SLOPE * (self.word_weight - _TERM_WALK_FROM)
+        if share <= 0:
+            return self.near_walk
+        return (1 - share) * self.near_walk + share * self.term_walk
+
+    @cached_property
     def term_walk(self) -> Sparse:
-        """To the texts that share rare words, senses or concepts, which the points leave out."""
+        """One step to the texts that share rare words, senses or concepts, which SVD drops."""
         known = [it.link_weight * by for it, by in self._sources if not self._is_in_points(it)]
         terms = unit_rows(sparse.hstack([self.weights, *known], format="csr"))
         found, products = graph.sparse_neighbours(terms, graph.neighbour_count(len(self.corpus)))
@@ -129,10 +187,11 @@ def latent(weights: Sparse, axes: int, seed: int) -> Array:
 
 
 def cooccurrence_vectors(weights: Sparse, points: Array) -> Array:
-    """Each word lies where its texts do, and each text where its words do."""
+    """A term's vector is the mean of its texts' points, and a text's the sum of its terms'."""
     return centred(weights @ unit_rows(weights.T @ points))
 
 
 def centred(points: Array) -> Array:
+    """The directions from the mean of the unit points to each."""
     points = unit_rows(points.astype(np.float32, copy=False))
     return np.asarray(unit_rows(points - points.mean(axis=0)))

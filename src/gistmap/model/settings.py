@@ -34,6 +34,8 @@ class Clustering:
 class FeatureSettings:
     encoder: str = "auto"
     """`auto`, `none`, a Hugging Face model, a folder, or `custom` for the caller's own."""
+    effort: str = "normal"
+    """`low`, `normal` or `high`: which encoders read the texts, and how hard the method tries."""
     language: str | None = None
     stop_words: tuple[str, ...] = ()
     wordnet: str | None = None

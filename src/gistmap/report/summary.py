@@ -128,7 +128,7 @@ def _command(result: Result) -> str:
     # Not a detected id: naming it would change what an update skips.
     options += [("--id", settings["id_column"])] if settings["id_column"] else []
     for name in ("split", "n_topics", "method", "encoder", "language", "detail", "seed", "wordnet",
-                 "wikipedia", "date", "date_order", "sample"):  # fmt: skip
+                 "wikipedia", "date", "date_order", "sample", "effort"):  # fmt: skip
         if (value := settings[name]) != usual[name]:
             flag = "-k" if name == "n_topics" else "--" + name.replace("_", "-")
             options.append((flag, str(value)))

@@ -18,11 +18,12 @@ from gistmap.views.encoder.store import build, cache_folder, file_stamp, is_inta
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MPNET, E5 = "sentence-transformers/all-mpnet-base-v2", "intfloat/e5-small-v2"
 _COMMITS = {
     ENGLISH: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
-    "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    MPNET: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    E5: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
 }
 _RULES = "2"
 

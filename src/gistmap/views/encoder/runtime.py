@@ -163,11 +163,15 @@ class OnnxEncoder:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
+        return open_tokenizer(self.folder / "tokenizer.json")
 
-        tokenizer: Any = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        # tokenizers 1.0 encodes through a compiled copy; transformers still pins 0.x.
-        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+def open_tokenizer(path: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_file(str(path))
+    # tokenizers 1.0 encodes through a compiled copy; transformers still pins 0.x.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def open_session(model: str | bytes, *, optimise: bool = False) -> Any:
