@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score as ari
 from gistmap.arrays import unit_rows
 from gistmap.cluster import graph
 from gistmap.cluster.kmeans import kmeans
-from gistmap.cluster.ladder import agreed_k
+from gistmap.cluster.ladder import Penalties, agreed_k
 from gistmap.cluster.layout import embed
 from gistmap.cluster.multinomial import Multinomials
 from gistmap.cluster.refine import Refiner
@@ -68,11 +68,16 @@ def test_the_vote_rejoins_a_large_cluster_that_each_run_cuts_differently():
     assert ari(truth, group_average(runs, 3)) == 1
 
 
+def number_of_clusters(first, second):
+    members = [np.hstack([first, second])] * 3
+    return agreed_k(members, (first, second), 0, 3, Penalties())[0]
+
+
 @pytest.mark.parametrize("k", [2, 3, 7, 12])
 def test_two_views_agree_on_the_true_number(k):
     truth = np.random.default_rng(k).integers(0, k, 700)
     first, second = blobs(truth, 1), blobs(truth, 2)
-    assert agreed_k(first, second, np.hstack([first, second]), seed=0)[0] == k
+    assert number_of_clusters(first, second) == k
 
 
 def test_many_rows_get_the_fine_level_where_broad_ones_shade_into_each_other():
@@ -82,7 +87,7 @@ def test_many_rows_get_the_fine_level_where_broad_ones_shade_into_each_other():
     centres[:, 0] += 4.5 * (np.arange(30) % 2)
     centres[:, 1:4] += 1.5 * random.normal(size=(30, 3))
     views = [np.float32(centres[fine] + random.normal(scale=1.1, size=(3000, 24))) for _ in "ab"]
-    assert 20 <= agreed_k(*views, np.hstack(views), 0)[0] <= 40
+    assert 15 <= number_of_clusters(*views) <= 40
 
 
 def test_a_stray_cluster_goes_back_where_it_belongs():

@@ -5,6 +5,7 @@ of 100 to 5,000 texts, in two halves that each confirmed the other's choice.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations, count
 
 import numpy as np
@@ -19,16 +20,15 @@ _ROWS_EACH = 8
 _FEW = 8
 """Up to here every number is a rung, and k-means starts several times: one misplaced centre among
 few spoils a run."""
+_STEPS, _MANY = 12, 20
+"""Of k-means. From this many centres on, half as many steps bring each to rest."""
 _NEAR_PERFECT, _AS_GOOD = 0.97, 0.01
 """Views that agree this well have plainly separate clusters; the finest such rung is taken."""
 _AGREEMENT_OFFSET = 0.3
 """Keeps the chance ups and downs of a low agreement from deciding."""
-_FEW_PENALTY = 1.0
-"""Any views agree on the broadest cut, so merit is scaled by 1 - this / k."""
-_MANY_PENALTY = 0.09
-"""Near-copies make views agree on very fine cuts, so merit is scaled by k ** -this."""
 _FALL_FROM, _FALL_FULL = 750, 2250
 """The rows from which a fall in agreement begins to count, and counts fully. Set on abstracts."""
+_FALL_UP_TO = 10  # clusters
 _FIRST_TOP, _CLIMBING = 50, 0.05
 """Higher rungs are tried, two at a time, while the top one is within this of the best log merit."""
 _CONTENDING = 0.06
@@ -37,18 +37,31 @@ _SOFTNESS, _CUT_OFF = 0.02, 0.12
 """Rungs whose log merit is within about two softnesses of the best are averaged."""
 
 
+@dataclass(frozen=True)
+class Penalties:
+    """What a rung's merit loses, beside the agreement there."""
+
+    few: float = 1.0
+    """Any views agree on the broadest cut, so merit is scaled by 1 - few / k."""
+    many: float = 0.1
+    """Near-copies make views agree on very fine cuts, so merit is scaled by k ** -many."""
+    fall: float = 1.0
+    """The weight of a fall in agreement on the way to a few clusters, which shows that they shade
+    into each other."""
+
+
 def agreed_k(
     members: Sequence[Array],
     independent: tuple[Array, Array],
     seed: int,
-    rounds: int = 3,
-    caution: float = 1,
+    rounds: int,
+    penalties: Penalties,
 ) -> tuple[int, float]:
     """The number of clusters, and the agreement (AMI) of the `independent` views at that number.
 
     Each view holds points for the same rows, in random order. A rung's merit rises with the
     agreement among the `members` of an ensemble, and between the two independent views. The best
-    rungs are tried `rounds` times. `caution` scales the penalty on many clusters.
+    rungs are tried `rounds` times.
     """
     views, rows = [*independent, *members], len(independent[0])
     ladder = _LADDER[max(rows // _ROWS_EACH, min(rows // 3, 6), 2) >= _LADDER]
@@ -60,7 +73,7 @@ def agreed_k(
         tries += due
         top = np.count_nonzero(tries)
         agreement, stability = np.maximum(totals[:, :top] / tries[:top], 0)
-        merit = _log_merit(ladder[:top], agreement, stability, rows, caution)
+        merit = _log_merit(ladder[:top], agreement, stability, rows, penalties)
         contends = merit >= merit.max() - _CONTENDING
         is_perfect = agreement >= max(_NEAR_PERFECT, agreement.max() - _AS_GOOD)
         due[:] = False
@@ -78,18 +91,16 @@ def agreed_k(
 
 
 def _log_merit(
-    ladder: Array, agreement: Array, stability: Array, rows: int, caution: float
+    ladder: Array, agreement: Array, stability: Array, rows: int, penalties: Penalties
 ) -> Array:
     merit = np.log(agreement + _AGREEMENT_OFFSET) + np.log(np.maximum(stability, 1e-3))
     beside = np.pad(merit, 1, mode="edge")
     merit = np.where(ladder > _FEW, (beside[:-2] + 2 * merit + beside[2:]) / 4, merit)
-    # A few clusters are no natural level if agreement only falls on the way to them.
     fall = np.maximum.accumulate(agreement) - agreement
     rise = agreement - np.minimum.accumulate(agreement)
-    weight = np.interp(rows, [_FALL_FROM, _FALL_FULL], [0, 1])
-    merit -= weight * np.maximum(fall - rise, 0) * (ladder <= 10)
-    penalty = caution * _MANY_PENALTY * np.log(ladder) - np.log(1 - _FEW_PENALTY / ladder)
-    return np.asarray(merit - penalty)
+    weight = np.interp(rows, [_FALL_FROM, _FALL_FULL], [0, penalties.fall])
+    merit -= weight * np.maximum(fall - rise, 0) * (ladder <= _FALL_UP_TO)
+    return np.asarray(merit + np.log(1 - penalties.few / ladder) - penalties.many * np.log(ladder))
 
 
 def _agreements(views: list[Array], rungs: Array, seed: list[int]) -> Array:
@@ -106,8 +117,7 @@ def _partitions(points: Array, rungs: Array, seed: list[int]) -> list[Array]:
     starts = [first_centres(points, int(k), random) for k in (rungs[-1], _FEW, _FEW)]
 
     def best(k: int) -> Array:
-        # Among many centres, few steps bring each to rest.
-        steps = 12 if k < 20 else 6
+        steps = _STEPS if k < _MANY else _STEPS // 2
         runs = (lloyd(points, start[:k], steps) for start in starts if len(start) >= k)
         return max(runs, key=lambda run: run[1])[0]
 

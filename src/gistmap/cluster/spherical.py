@@ -75,8 +75,9 @@ def _descend(
     _add_rows(entries, labels, sums)
     squares = np.einsum("ij,ij->j", sums, sums, dtype=np.float64)
     order = random.permutation(len(labels))
+    sizes, dots = np.bincount(labels, minlength=k), np.empty(k, np.float32)
     for _ in range(_MAX_PASSES):
-        if _move_rows(entries, order, labels, sums, squares) <= _SETTLED * len(labels):
+        if _move_rows(entries, order, labels, sums, squares, sizes, dots) <= _SETTLED * len(labels):
             break
     return float(np.sqrt(np.maximum(squares, 0)).sum()), labels
 
@@ -91,21 +92,24 @@ def _add_rows(entries: tuple[Array, Array, Array], labels: Array, sums: Array) -
 
 @kernel
 def _move_rows(
-    entries: tuple[Array, Array, Array], order: Array, labels: Array, sums: Array, squares: Array
+    entries: tuple[Array, Array, Array],
+    order: Array,
+    labels: Array,
+    sums: Array,
+    squares: Array,
+    sizes: Array,
+    dots: Array,
 ) -> int:
     """One pass. A cluster's sum of cosines is the length of its sum, the root of `squares`."""
     offsets, columns, values = entries
     k = len(squares)
-    sizes = np.zeros(k, np.int64)
-    for label in labels:
-        sizes[label] += 1
-    dots = np.empty(k, np.float32)
     moves = 0
     for row in order:
         old = labels[row]
         if sizes[old] == 1:
             continue
-        dots[:] = 0
+        for cluster in range(k):
+            dots[cluster] = 0
         own = 0.0
         for entry in range(offsets[row], offsets[row + 1]):
             column, value = columns[entry], values[entry]

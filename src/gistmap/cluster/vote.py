@@ -15,7 +15,7 @@ def group_average(runs: Sequence[Array], k: int) -> Array:
 
     Rows on which all runs agree form a cell. Only the largest cells are agglomerated, after the
     other rows have joined the nearest, so the cost is linear in the rows. No group is
-    under half the size of the smallest cluster of any run.
+    under half the size of the smallest cluster in the runs with the fewest.
     """
     memberships = sparse.hstack([one_hot(labels) for labels in runs], format="csr")
     signature = np.zeros(len(runs[0]), np.int64)
@@ -26,7 +26,8 @@ def group_average(runs: Sequence[Array], k: int) -> Array:
     cells = (memberships @ memberships[leaders].T.toarray()).argmax(axis=1)
     sizes = np.bincount(cells).astype(np.float32)
     profiles = group_sums(memberships, cells).toarray() / sizes[:, None]
-    least = min(np.bincount(labels).min() for labels in runs) / 2
+    fewest = min(labels.max() for labels in runs)
+    least = min(np.bincount(labels).min() for labels in runs if labels.max() == fewest) / 2
     groups = _large_groups(profiles @ profiles.T, sizes, k, least)[cells]
     means = group_sums(memberships, groups).toarray() / np.bincount(groups[groups >= 0])[:, None]
     closeness = memberships @ means.T.astype(np.float32)

@@ -23,8 +23,11 @@ from gistmap.views.encoder import (
 
 _STATIC = EncoderRecord(STATIC, StaticEncoder.revision, StaticEncoder.width, pieces=96)
 """An opening of 64 to 128 words gave better topics than the whole text."""
-_STATIC_WEIGHT, _E5_WEIGHT, _MPNET_WEIGHT = 0.5, 1.0, 1.0
-"""Beside the main encoder's 1; set by mean AMI on the benchmark corpora."""
+_STATIC_WEIGHT = 0.5
+_WITHOUT_MPNET, _WITH_MPNET = {E5: 1.0}, {E5: 1.5, MPNET: 2.0}
+"""Weights beside the main encoder's 1, set by mean AMI on the benchmark corpora. mpnet was trained
+as the main encoder is, so e5 gains weight to stay their counterpart."""
+_PROMPTS = {E5: "query: "}
 _MPNET_PIECES = 80_000
 """The most word pieces of a corpus that mpnet reads, at eight times the main encoder's cost."""
 _SAMPLE = 500  # texts, for the usual length
@@ -56,16 +59,17 @@ def extra_encoders(
     """
     if main is None or main.name != ENGLISH:
         return []
+    extras = [(_STATIC, _STATIC_WEIGHT)]
     if effort != "high":
-        return [(_STATIC, _STATIC_WEIGHT)]
-    others = [(load_encoder(E5, prompt="query: "), _E5_WEIGHT)]
+        return extras
     ids = load_encoder(ENGLISH).piece_ids(texts[:_SAMPLE], main.pieces)
-    if np.mean(list(map(len, ids))) * len(texts) <= _MPNET_PIECES:
-        others.append((load_encoder(MPNET), _MPNET_WEIGHT))
-    return [(_STATIC, _STATIC_WEIGHT)] + [
-        (replace(main, name=it.name, revision=it.revision, width=it.width), weight)
-        for it, weight in others
-    ]
+    is_little = np.mean(list(map(len, ids))) * len(texts) <= _MPNET_PIECES
+    for name, weight in (_WITH_MPNET if is_little else _WITHOUT_MPNET).items():
+        other = load_encoder(name, prompt=_PROMPTS.get(name))
+        extras.append(
+            (replace(main, name=name, revision=other.revision, width=other.width), weight)
+        )
+    return extras
 
 
 def _text_window(encoder: str, texts: Sequence[str]) -> tuple[int, bool]:

@@ -27,6 +27,7 @@ from gistmap.naming.describe import Describer
 from gistmap.progress import log
 from gistmap.seeds.seed import Seed
 from gistmap.text.corpus import Corpus
+from gistmap.views.encoder import STATIC
 
 _FEW_TEXTS = 30
 _MANY_COPIES = 5
@@ -56,7 +57,8 @@ def learn(
     copies, seed = texts.copies, settings.seed
     job = Job(corpus, settings.n_topics or 0, seed, features.unit_vectors, featurizer.knowledge)
     extra = extra_vectors(featurizer, texts, effort, resources)
-    job = replace(job, effort=EFFORTS[effort], extra_vectors=extra)
+    is_static = featurizer.encoder is not None and featurizer.encoder.name == STATIC
+    job = replace(job, effort=EFFORTS[effort], extra_vectors=extra, has_static_vectors=is_static)
     log.info("Finding topics")
     labels = run_method(find_method(settings.method), job, settings.params)
     labels, points = _with_surges(labels, job, features, copies, settings), job.space.points

@@ -27,6 +27,8 @@ class Job:
     effort: Effort = EFFORTS["normal"]
     extra_vectors: Array | None = None
     """Other encoders' vectors, centred, weighted and side by side."""
+    has_static_vectors: bool = False
+    """Whether `vectors` are mere sums of word vectors."""
 
     def take(self, rows: Array, k: int) -> "Job":
         """The same job for some of the texts, and another number of clusters."""

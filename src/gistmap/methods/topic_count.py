@@ -1,10 +1,12 @@
 """How many topics a corpus has, if any."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gistmap.arrays import Array, unit_rows
 from gistmap.cluster.graph import neighbour_graph, smooth, walk
-from gistmap.cluster.ladder import agreed_k
+from gistmap.cluster.ladder import Penalties, agreed_k
 from gistmap.cluster.svd import principal
 from gistmap.methods.noise import has_word_order, words_are_unrelated
 from gistmap.methods.recipe import Job
@@ -16,6 +18,9 @@ _TESTED_FOR_NOISE = 2000  # texts
 _AXES, _GRAPH_AXES = 48, 96
 """Of the points that are clustered, and of those in which neighbours are found; for speed."""
 _INDEPENDENT_STEPS = 3
+_FOR_WORDS = Penalties(few=1.2, many=0.15, fall=0)
+"""Where both views are sums over words, and so agree on single words at any fine cut. It was best
+both for static vectors and without an encoder."""
 _MUCH_TEXT, _LEAST_CAUTION = 400_000, 0.3
 """Past this sum of the texts' distinct terms, the penalty on many topics shrinks in proportion.
 Set on newsgroup posts and abstracts, whose readers want more than a handful."""
@@ -42,10 +47,12 @@ def choose_k(job: Job) -> int:
         return 1
     members = [np.ascontiguousarray(it[rows]) for it in _members(space)]
     caution = float(np.clip(_MUCH_TEXT / max(space.counts.nnz, 1), _LEAST_CAUTION, 1))
+    penalties = _FOR_WORDS if job.vectors is None or job.has_static_vectors else Penalties()
+    penalties = replace(penalties, many=caution * penalties.many)
 
     def agreed(*independent: Array) -> tuple[int, float]:
         first, second = map_threads(_smoothed, independent)
-        return agreed_k(members, (first, second), job.seed, job.effort.ladder_rounds, caution)
+        return agreed_k(members, (first, second), job.seed, job.effort.ladder_rounds, penalties)
 
     if space.vectors is None:
         k, agreement = agreed(*map_threads(lambda half: _half_meaning(space, half)[rows], (0, 1)))

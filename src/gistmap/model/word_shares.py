@@ -28,7 +28,10 @@ def word_shares(counts: Sparse, sums: Sparse, own: Array, scores: Array) -> Arra
     shares = np.zeros(scores.shape)
     plain: list[Array] = [np.ascontiguousarray(each, np.int32) for each in whole]
     plain += [np.ascontiguousarray(each, np.float32) for each in real]
-    plain.append(shares)
+    # Made here, since each of NumPy's functions in a kernel adds to the first run's wait.
+    width, longest = candidates.shape[1], np.diff(counts.indptr).max(initial=0)
+    plain += [shares, np.full(shares.shape[1], width), np.empty((longest, width + 1), np.float32)]
+    plain += [np.empty(width), np.empty(width)]
     _mix(*plain)
     return shares
 
@@ -46,24 +49,26 @@ def _mix(
     borrowed: Array,
     scales: Array,
     shares: Array,
+    slot_of: Array,
+    seen: Array,
+    mix: Array,
+    drawn: Array,
 ) -> None:
     width = candidates.shape[1]
-    slot_of = np.full(shares.shape[1], width)
     for row in range(len(own)):
         first, length = ends[row], ends[row + 1] - ends[row]
         for slot in range(width):
-            slot_of[candidates[row, slot]] = slot
-        seen = np.zeros((length, width + 1), np.float32)
+            slot_of[candidates[row, slot]], mix[slot], drawn[slot] = slot, 1 / width, 0
         for entry in range(length):
             term = terms[first + entry]
+            for slot in range(width):
+                seen[entry, slot] = 0
             for place in range(topic_ends[term], topic_ends[term + 1]):
                 mine = weights[first + entry] * (topics[place] == own[row])
                 seen[entry, slot_of[topics[place]]] = max(sums[place] - mine, 0)
             for slot in range(width):
                 seen[entry, slot] = (seen[entry, slot] + borrowed[term]) * scales[row, slot]
-        mix, drawn = np.full(width, 1 / width), np.zeros(width)
         for _ in range(_ROUNDS if length else 0):
-            drawn[:] = 0
             for entry in range(length):
                 total = 1e-30
                 for slot in range(width):
@@ -71,7 +76,11 @@ def _mix(
                 part = weights[first + entry] / total
                 for slot in range(width):
                     drawn[slot] += part * mix[slot] * seen[entry, slot]
-            mix[:] = drawn / drawn.sum()
+            total = 0.0
+            for slot in range(width):
+                total += drawn[slot]
+            for slot in range(width):
+                mix[slot], drawn[slot] = drawn[slot] / total, 0
         for slot in range(width):
             slot_of[candidates[row, slot]] = width
             shares[row, candidates[row, slot]] = mix[slot]
