@@ -1,22 +1,33 @@
 """Accuracy, whole-process time and peak memory, for gistmap beside its peers.
 
-python -m benchmarks CORPUS_FOLDER [--corpora NAME...] [--peers NAME...] [--again] [--plot FILE]
+python -m benchmarks CORPUS_FOLDER [--corpora NAME...] [--levels NAME...] [--peers NAME...]
+                                   [--again] [--cache] [--plot FILE]
 """
 
 import argparse
 import csv
 import json
 import tempfile
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean, mean
 from typing import Any
 
-from sklearn.metrics import adjusted_mutual_info_score
+from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
 
 from benchmarks import corpora, peers
+from benchmarks.peer import PEERS
 from benchmarks.process import GISTMAP, WORK, measure
 
-PEERS = ["lsa", "sib", "minilm-kmeans", "bertopic-kmeans", "bertopic", "evoc"]
+LEVELS = {
+    "low": ["--effort", "low"],
+    "normal": [],
+    "high": ["--effort", "high"],
+    "none": ["--encoder", "none"],
+}
+RATIOS = [("normal", "bertopic"), ("high", "bertopic"), ("low -k", "sib"), ("low", "static-evoc")]
+FORMS = {"ami": ".3f", "nmi": ".3f", "topics": "d", "seconds": ".1f", "cpu_seconds": ".1f"}
+FORMS |= {"peak_mb": ".0f"}
 Figures = dict[str, dict[str, float]]
 
 
@@ -28,24 +39,25 @@ def run_gistmap(corpus: corpora.Labelled, *flags: object) -> dict[str, Any]:
         csv.field_size_limit(2**31 - 1)
         with (out / "documents.csv").open(encoding="utf-8-sig", newline="") as file:
             labels = [int(row["topic"]) for row in csv.DictReader(file)]
-    return {"labels": labels, "seconds": cost.seconds, "peak_mb": cost.peak_mb}
+    return {"labels": labels} | vars(cost)
 
 
-def run_all(corpus: corpora.Labelled, peer_names: list[str], again: bool) -> Figures:
-    runs = {
-        "gistmap": run_gistmap(corpus),
-        "gistmap -k": run_gistmap(corpus, "-k", corpus.k),
-        "gistmap -k, no encoder": run_gistmap(corpus, "-k", corpus.k, "--encoder", "none"),
-    }
-    for peer in peer_names:
-        runs[peer] = run = peers.run(peer, corpus, again=again)
+def run_all(corpus: corpora.Labelled, asked: argparse.Namespace) -> Figures:
+    runs, cache = {}, ["--cache", WORK / "vectors"] if asked.cache else []
+    for level in asked.levels:
+        runs[f"gistmap {level}"] = run_gistmap(corpus, *LEVELS[level], *cache)
+        runs[f"gistmap {level} -k"] = run_gistmap(corpus, *LEVELS[level], *cache, "-k", corpus.k)
+    for peer in asked.peers:
+        runs[peer] = run = peers.run(peer, corpus, again=asked.again)
         if "reassigned" in run:
             runs[f"{peer}, reassigned"] = run | {"labels": run["reassigned"]}
     return {
         name: {
             "ami": adjusted_mutual_info_score(corpus.labels, run["labels"]),
             "topics": len(set(run["labels"]) - {-1}),
+            "nmi": normalized_mutual_info_score(corpus.labels, run["labels"]),
             "seconds": run["seconds"],
+            "cpu_seconds": run["cpu_seconds"],
             "peak_mb": run["peak_mb"],
         }
         for name, run in runs.items()
@@ -56,20 +68,18 @@ def show(results: dict[str, Figures], figure: str, form: str) -> None:
     names = list(next(iter(results.values())))
     print(f"\n| {figure} | {' | '.join(names)} |\n|---|{'--:|' * len(names)}")
     rows = {corpus: [runs[name][figure] for name in names] for corpus, runs in results.items()}
-    if figure == "ami":
+    if figure in ("ami", "nmi"):
         rows["mean"] = [mean(column) for column in zip(*rows.values(), strict=True)]
     for corpus, row in rows.items():
         print(f"| {corpus} | {' | '.join(format(value, form) for value in row)} |")
 
 
-def show_ratio(results: dict[str, Figures], ours: str, theirs: str) -> None:
-    timed = {name: runs for name, runs in results.items() if name in corpora.TIMED} or results
-    if all(theirs in runs for runs in timed.values()):
-        ratios = {name: r[theirs]["seconds"] / r[ours]["seconds"] for name, r in timed.items()}
+def show_ratio(results: dict[str, Figures], ours: str, theirs: str, figure: str) -> None:
+    if all({ours, theirs} <= set(runs) for runs in results.values()):
+        ratios = {name: runs[theirs][figure] / runs[ours][figure] for name, runs in results.items()}
         each = ", ".join(f"{name} {ratio:.1f}" for name, ratio in ratios.items())
-        print(
-            f"\n{ours} is {geometric_mean(ratios.values()):.1f} times as fast as {theirs}: {each}"
-        )
+        overall = geometric_mean(ratios.values())
+        print(f"\nIn {figure}, {ours} is {overall:.1f} times as fast as {theirs}: {each}")
 
 
 def plot(results: dict[str, Figures], path: Path) -> None:
@@ -91,19 +101,28 @@ def plot(results: dict[str, Figures], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--corpora", nargs="+", default=corpora.TEN)
-    parser.add_argument("--peers", nargs="*", default=PEERS, choices=PEERS)
+    parser.add_argument("--corpora", nargs="+", default=corpora.TEN, help="or `timed` for six")
+    parser.add_argument("--levels", nargs="+", default=list(LEVELS), choices=LEVELS)
+    parser.add_argument("--peers", nargs="*", default=list(PEERS), choices=PEERS)
     parser.add_argument("--again", action="store_true", help="do not reuse the peers' results")
+    parser.add_argument("--cache", action="store_true", help="keep our vectors; voids our times")
     parser.add_argument("--plot", type=Path, help="draw accuracy against time")
     arguments = parser.parse_args()
-    chosen = [corpora.load(arguments.folder, name) for name in arguments.corpora]
-    run_gistmap(chosen[0].take(list(range(600)), "warm-up"))  # fetches and compiles, once
-    results = {each.name: run_all(each, arguments.peers, arguments.again) for each in chosen}
+    names = corpora.TIMED if arguments.corpora == ["timed"] else arguments.corpora
+    chosen = [corpora.load(arguments.folder, name) for name in names]
+    warm_up = chosen[0].take(list(range(300)), f"warm-up-{chosen[0].name}")
+    for level in arguments.levels:  # each fetches and compiles once, which is not timed
+        run_gistmap(warm_up, *LEVELS[level])
+    for peer in arguments.peers:
+        peers.run(peer, warm_up)
+    results = {each.name: run_all(each, arguments) for each in chosen}
     (WORK / "latest.json").write_text(json.dumps(results, indent=1))
-    for figure, form in {"ami": ".3f", "topics": "d", "seconds": ".1f", "peak_mb": ".0f"}.items():
+    for figure, form in FORMS.items():
         show(results, figure, form)
-    show_ratio(results, "gistmap", "bertopic")
-    show_ratio(results, "gistmap -k, no encoder", "sib")
+    for (ours, theirs), figure in product(
+        RATIOS * (not arguments.cache), ("seconds", "cpu_seconds")
+    ):
+        show_ratio(results, f"gistmap {ours}", theirs, figure)
     if arguments.plot:
         plot(results, arguments.plot)
 

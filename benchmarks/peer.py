@@ -41,12 +41,13 @@ def bertopic(texts: list[str], k: int, vectors: Path) -> Result:
     from bertopic import BERTopic
     from sentence_transformers import SentenceTransformer
 
-    started = time.perf_counter()
+    started, cpu_started = time.perf_counter(), time.process_time()
     english = not vectors.stem.endswith(("-de", "-zh"))
     name = "all-MiniLM-L6-v2" if english else "paraphrase-multilingual-MiniLM-L12-v2"
     encoder = SentenceTransformer(f"sentence-transformers/{name}")
     points = encoder.encode(texts)
     encoding_seconds = time.perf_counter() - started
+    encoding_cpu_seconds = time.process_time() - cpu_started
     np.save(vectors, points)
     model = BERTopic(embedding_model=encoder)
     labels, _ = model.fit_transform(texts, points)
@@ -55,6 +56,7 @@ def bertopic(texts: list[str], k: int, vectors: Path) -> Result:
         "reassigned": _reassign(np.array(labels), points),
         "names": list(model.get_topic_info()["Name"]),
         "encoding_seconds": encoding_seconds,
+        "encoding_cpu_seconds": encoding_cpu_seconds,
     }
 
 
@@ -81,6 +83,31 @@ def evoc(texts: list[str], k: int, vectors: Path) -> Result:
     return {"labels": _reassign(EVoC(random_state=0).fit_predict(points), points)}
 
 
+def static_evoc(texts: list[str], k: int, vectors: Path) -> Result:
+    import wordllama
+    from evoc import EVoC
+
+    # The package looks for its own tokenizer in the wrong folder, and then on the network.
+    folder = Path(wordllama.__file__).parent
+    points = wordllama.WordLlama.load(cache_dir=folder, disable_download=True).embed(texts)
+    points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
+    return {"labels": _reassign(EVoC(random_state=0).fit_predict(points), points)}
+
+
+def senstopic(texts: list[str], k: int, vectors: Path) -> Result:
+    from turftopic import SensTopic
+
+    shares = SensTopic(k, random_state=0).fit_transform(texts, embeddings=np.load(vectors))
+    return {"labels": shares.argmax(axis=1)}
+
+
+def topeax(texts: list[str], k: int, vectors: Path) -> Result:
+    from turftopic import Topeax
+
+    shares = Topeax(random_state=0).fit_transform(texts, embeddings=np.load(vectors))
+    return {"labels": shares.argmax(axis=1)}
+
+
 def _reassign(labels: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Give each outlier the topic of the nearest centroid."""
     topics = np.unique(labels[labels >= 0])
@@ -98,6 +125,9 @@ PEERS: dict[str, Callable[[list[str], int, Path], Result]] = {
     "minilm-kmeans": minilm_kmeans,
     "bertopic-kmeans": bertopic_kmeans,
     "evoc": evoc,
+    "static-evoc": static_evoc,
+    "senstopic": senstopic,
+    "topeax": topeax,
 }
 
 if __name__ == "__main__":

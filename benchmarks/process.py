@@ -16,7 +16,8 @@ GISTMAP = [sys.executable, "-m", "gistmap"]
 _WAITER = """
 import resource, subprocess, sys
 code = subprocess.call(sys.argv[2:])
-open(sys.argv[1], "w").write(str(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss))
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+open(sys.argv[1], "w").write(f"{used.ru_maxrss} {used.ru_utime + used.ru_stime}")
 sys.exit(code)
 """
 
@@ -25,6 +26,8 @@ sys.exit(code)
 class Cost:
     seconds: float
     peak_mb: float
+    cpu_seconds: float
+    """Summed over the cores. On a busy machine it is steadier than `seconds`."""
 
 
 def measure(command: Sequence[object]) -> Cost:
@@ -38,4 +41,5 @@ def measure(command: Sequence[object]) -> Cost:
         if done.returncode:
             raise RuntimeError(f"{words[5:]} failed:\n{done.stderr[-2000:]}")
         per_mb = 2**20 if sys.platform == "darwin" else 2**10
-        return Cost(seconds, int(peak.read_text()) / per_mb)
+        largest, cpu_seconds = map(float, peak.read_text().split())
+        return Cost(seconds, largest / per_mb, cpu_seconds)

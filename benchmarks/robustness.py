@@ -1,6 +1,6 @@
-"""Does accuracy hold over seeds, on other cuts, in two languages, with a larger encoder?
+"""Does accuracy hold over seeds, on other cuts, and in two languages?
 
-python -m benchmarks.robustness CORPUS_FOLDER seeds|cuts|mixed|larger
+python -m benchmarks.robustness CORPUS_FOLDER seeds|cuts|mixed
 """
 
 import subprocess
@@ -20,14 +20,6 @@ from gistmap import GistMap
 from gistmap.views.encoder import load_encoder
 
 CACHE = WORK / "vectors"
-_ENCODE = """
-import json, sys, time, numpy
-from sentence_transformers import SentenceTransformer
-texts = [json.loads(line)["text"] for line in open(sys.argv[1], encoding="utf-8")]
-model, started = SentenceTransformer("sentence-transformers/all-mpnet-base-v2"), time.time()
-numpy.save(sys.argv[2], model.encode(texts))
-print(time.time() - started)
-"""
 _UMAP = """
 import sys, numpy, umap
 reducer = umap.UMAP(n_neighbors=15, n_components=5, min_dist=0.0, metric="cosine")
@@ -116,19 +108,6 @@ def mixed(folder: Path) -> None:
         print(f"| {' and '.join(names)} | {' | '.join(cells)} |")
 
 
-def larger(folder: Path) -> None:
-    print("| corpus | MiniLM | all-mpnet-base-v2 | its encoding, seconds |")
-    for name in ("banking77", "stackexchange-titles", "tweet"):
-        corpus, path = corpora.load(folder, name), WORK / f"{name}-mpnet.npy"
-        command = [peers.python(), "-c", _ENCODE, corpus.write(WORK / "texts"), path]
-        seconds = float(subprocess.check_output(command, stderr=subprocess.DEVNULL).split()[-1])
-        small, large = (
-            ami(corpus.labels, GistMap(corpus.k).fit_predict(corpus.texts, embeddings=vectors))
-            for vectors in (None, np.load(path))
-        )
-        print(f"| {name} | {small:.3f} | {large:.3f} | {seconds:.0f} |", flush=True)
-
-
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
-    {"seeds": seeds, "cuts": cuts, "mixed": mixed, "larger": larger}[sys.argv[2]](Path(sys.argv[1]))
+    {"seeds": seeds, "cuts": cuts, "mixed": mixed}[sys.argv[2]](Path(sys.argv[1]))

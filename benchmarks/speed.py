@@ -101,8 +101,11 @@ def commands(texts: Path, scratch: Path) -> None:
 
 
 def library(corpus: corpora.Labelled, others: list[str]) -> None:
-    model = GistMap().fit(corpus.texts[:500])
-    print(f"fit, {corpus.name}, in a warm process: {timed(lambda: model.fit(corpus.texts)):.1f} s")
+    model = GistMap()
+    for effort in ("high", "low", "normal"):
+        model.set_params(effort=effort).fit(corpus.texts[:200])
+        seconds = timed(lambda: model.fit(corpus.texts))
+        print(f"fit at {effort} effort, {corpus.name}, in a warm process: {seconds:.1f} s")
     one = median(timed(lambda text=text: model.predict([text])) for text in others[:50])
     print(f"predict, one new text: {1000 * one:.1f} ms")
     many = [f"{text} {number}" for number in range(5) for text in others]
