@@ -15,7 +15,7 @@ from distributed import Client
 from benchmarks.loopback import cluster
 from gistmap import GistMap, read
 from gistmap.errors import GistmapError
-from gistmap.fit import remote
+from gistmap.fit import encoders, remote
 from gistmap.fit.workers import workers_at
 from tests.support.large import make_texts
 
@@ -119,6 +119,18 @@ def test_a_client_in_the_library_changes_nothing(dask_cluster, small_encoder, sa
         assert there.document_table().equals(here.fit(texts).document_table())
         assert there.predict(more, client=client).tolist() == here.predict(more).tolist()
         assert client.status == "running"
+
+
+@pytest.mark.parametrize("effort", ["low", "high"])
+def test_workers_serve_every_effort(dask_cluster, small_encoder, effort, monkeypatch):
+    name = str(small_encoder.resolve())  # stands in for the main and the extra encoders
+    monkeypatch.setattr(encoders, "ENGLISH", name)
+    monkeypatch.setattr(encoders, "_WITH_MPNET", {name: 1.0})
+    texts, encoder = make_texts([900, 600, 500])[0], name if effort == "high" else "auto"
+    model = GistMap(encoder=encoder, effort=effort, sample=600, language="en")
+    here = model.fit(texts).document_table()
+    with Client(dask_cluster.address, set_as_default=False) as client:
+        assert model.fit(texts, client=client).document_table().equals(here)
 
 
 def test_an_encoder_that_cannot_travel_is_named(dask_cluster):

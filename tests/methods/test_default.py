@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_mutual_info_score as ami
 
 from gistmap.cluster.vote import group_average
 from gistmap.methods.recipe import Job
@@ -27,6 +28,30 @@ def test_texts_on_one_subject_are_divided_into_topics_of_usable_size(k):
     assert len(sizes) == k
     assert sizes.max() < 0.6 * len(texts)
     assert sizes.min() > sizes.mean() / 10
+
+
+def subjects(count, each, length, random):
+    """Texts that draw a third of their words from their subject's, and their subjects."""
+    own, common = made_up_words(40 * count, random).reshape(count, -1), made_up_words(300, random)
+    truth = random.permutation(np.repeat(np.arange(count), each))
+    drawn = ([*random.choice(own[it], length), *random.choice(common, 2 * length)] for it in truth)
+    return tokenise([" ".join(words) for words in drawn]), truth
+
+
+def test_words_outweigh_an_encoder_that_knows_less():
+    random = np.random.default_rng(0)
+    corpus, truth = subjects(6, 100, 15, random)
+    # Its groups are clear, and have nothing to do with the subjects.
+    vectors = random.normal(size=(6, 32))[np.arange(600) % 6] + random.normal(0, 0.3, (600, 32))
+    assert ami(truth, default(Job(corpus, 6, 0, vectors.astype(np.float32)))) > 0.95
+
+
+def test_many_small_topics_are_counted_alike_with_any_seed():
+    random = np.random.default_rng(0)
+    corpus, truth = subjects(80, 15, 4, random)
+    vectors = np.float32(random.normal(size=(80, 64))[truth] + random.normal(0, 1.2, (1200, 64)))
+    for seed in range(3):
+        assert choose_k(Job(corpus, 0, seed, vectors)) == pytest.approx(80, rel=0.15)
 
 
 def test_the_consensus_spends_no_group_on_an_outlier():

@@ -40,7 +40,8 @@ def main_encoder(
     name: str, effort: str, language: str, texts: Sequence[str]
 ) -> EncoderRecord | None:
     """The encoder `name` or, for `auto`, the one for this effort and language, if any."""
-    if name == "auto" and effort == "low":
+    # Only the multilingual model can join languages, so a mixed corpus has it at any effort.
+    if name == "auto" and effort == "low" and "+" not in language:
         return _STATIC if language == "en" else None
     if name == STATIC:
         return _STATIC
