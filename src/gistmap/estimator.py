@@ -60,6 +60,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         encoder: A Hugging Face model, a folder, `"none"`, or anything with `.encode(texts)`.
         language: A code such as `"de"`; detected if None.
         detail: `"coarse"`, `"normal"` or `"fine"`.
+        effort: `"low"` is quicker than `"normal"`, and `"high"` more accurate.
         seed_topics: Topics that must be there: names, `Seed`s, a mapping from names, or a file.
         only_seeds: Make no other topics; documents that mention no seed are "Other".
         coded: A column with the codes of the rows that you have coded, to learn from.
@@ -85,6 +86,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         encoder: Place | Encoder | None = "auto",
         language: str | None = None,
         detail: str = "normal",
+        effort: str = "normal",
         seed_topics: Any = None,
         only_seeds: bool = False,
         coded: str | None = None,
@@ -107,6 +109,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
         self.encoder = encoder
         self.language = language
         self.detail = detail
+        self.effort = effort
         self.seed_topics = seed_topics
         self.only_seeds = only_seeds
         self.coded = coded
@@ -408,7 +411,7 @@ class GistMap(Editable, ClusterMixin, TransformerMixin, BaseEstimator):
 
 _SAME_NAMES = (
     "method", "params", "language", "detail", "stop_words", "assign_all", "wordnet",
-    "only_seeds", "coded", "date", "date_order", "groups", "sample",
+    "only_seeds", "coded", "date", "date_order", "groups", "sample", "effort",
 )  # fmt: skip
 
 
