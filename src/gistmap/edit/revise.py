@@ -150,4 +150,6 @@ def described(result: Result, nodes: Sequence[int], *, rename: bool = False) -> 
 
 
 def _undescribed(node: Node) -> Node:
-    return replace(node, keywords=(), examples=(), senses=(), articles=(), categories=())
+    return replace(
+        node, description="", keywords=(), examples=(), senses=(), articles=(), categories=()
+    )

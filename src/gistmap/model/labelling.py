@@ -195,6 +195,7 @@ def topic_table(topics: Sequence[Topic], has_mentions: bool = False) -> Any:
         "share": [round(topic.share, 6) for topic in topics],
         "parent": [topic.parent for topic in topics],
         "parent_name": [topic.parent_name for topic in topics],
+        "description": [topic.description for topic in topics],
         "keywords": [", ".join(topic.keywords) for topic in topics],
     }
     for place in range(EXAMPLES):

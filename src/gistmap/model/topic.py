@@ -18,6 +18,8 @@ class _Described:
     id: int
     """Unique in the tree, and never used twice."""
     name: str = ""
+    description: str = ""
+    """One line of the phrases that its texts use most; blank for a parent."""
     keywords: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
     """Distinct typical members, shortened."""

@@ -107,6 +107,7 @@ class _Vocabulary:
             node,
             name=node.name if is_safe else fallback[0].upper() + fallback[1:],
             keywords=keywords,
+            description="",
             examples=(),
             summary="",
             articles=tuple(it for it in node.articles if self.is_safe(it.title)),

@@ -73,6 +73,7 @@ def describe_topics(result: Result, geography: Geography) -> list[dict[str, Any]
             "size": topic.size,
             "interval": interval,
             "stability": stable,
+            "description": topic.description,
             "keywords": topic.keywords,
             "examples": topic.examples if result.settings.output.report_text else [],
             "parent": topic.parent,
