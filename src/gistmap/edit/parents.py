@@ -7,9 +7,8 @@ from dataclasses import replace
 from gistmap.model.result import Result
 from gistmap.model.topic import Node
 from gistmap.model.tree import Tree
+from gistmap.naming.parents import listed
 from gistmap.text.language import stem, stop_words
-
-_MOST_LISTED = 3
 
 
 def tidied(before: Result, after: Result) -> Result:
@@ -24,7 +23,7 @@ def tidied(before: Result, after: Result) -> Result:
             tree = tree.changed([replace(it, above=None) for it in children], [parent.id])
         elif not parent.named_by_user and _is_outdated(parent, children, before.tree, language):
             children.sort(key=lambda it: -after.copies[after.texts_in([it.id])].sum())
-            tree = tree.changed([replace(parent, name=_listed(children, language))])
+            tree = tree.changed([replace(parent, name=listed(children, language))])
     return after if tree is after.tree else replace(after, tree=tree)
 
 
@@ -44,21 +43,3 @@ def _is_outdated(parent: Node, children: list[Node], old: Tree, language: str) -
 def _stems(names: Iterable[str], language: str) -> set[str]:
     words = set(re.findall(r"\w+", " ".join(names).lower())) - stop_words(language)
     return set(stem(list(words), language))
-
-
-def _listed(children: list[Node], language: str) -> str:
-    """Such as "Lights and speaker volume"."""
-    first, *others = children[:_MOST_LISTED]
-    names = [first.name, *map(_inside_sentence, others)]
-    if len(children) > _MOST_LISTED:
-        return f"{', '.join(names)}, …"
-    if language.startswith("en") and not any(" and " in name for name in names):
-        return f"{', '.join(names[:-1])} and {names[-1]}"
-    return ", ".join(names)
-
-
-def _inside_sentence(node: Node) -> str:
-    """The keywords show whether the texts write the name's first word with a capital."""
-    lowered = node.name[0].lower() + node.name[1:]
-    is_common = lowered.split()[0] in " ".join(node.keywords).split()
-    return lowered if is_common else node.name

@@ -1,57 +1,83 @@
 """Each group's shortlist of phrases, judged by their words alone."""
 
-from dataclasses import dataclass, replace
-from itertools import combinations
+from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 
-from gistmap.arrays import Array, Sparse, rows_of
-from gistmap.naming.grammar import Grammar
-from gistmap.naming.groups import Groups, best_of_each, look_up
-from gistmap.naming.shapes import FOREIGN, NOUN_PHRASES, STATE
+from gistmap.arrays import Array, Sparse, group_sums, rows_of
+from gistmap.naming.grammar import Grammar, Kind, kind_of
+from gistmap.naming.groups import Groups, best_of_each, family_totals, look_up
+from gistmap.naming.word_classes import is_field
 
+
+class Role(IntEnum):
+    """What is being named."""
+
+    TOPIC = 0
+    SUBJECT = 1
+    """A topic of mentions. Its name says what they speak of, and not what they say of it."""
+    SUBTOPIC = 2
+
+
+WEIGHTS: dict[str, tuple[float, float, float]] = {
+    # For a topic, a subject and a subtopic.
+    "match": (0.9, 0.9, 0.9),
+    "reach": (0.65, 0.7, 0.6),
+    "together": (0.55, 0.6, 0.35),
+    "own": (0.25, 0.3, 0.1),
+    "usual form": (0.2, 0.2, 0.2),
+    "cut short": (-1.2, -1.2, -1.1),
+    "bare": (-0.7, 0.0, -0.85),
+    "modifier": (-0.8, -0.4, -0.6),
+    "proper": (-0.4, -0.4, -0.4),
+    "field": (0.35, 0.2, 0.4),
+    "generic": (-1.0, -1.0, -0.6),
+    "verdict": (-0.1, -0.6, 0.4),
+    "sign": (-0.6, -0.8, -0.7),
+    "foreign": (-1.5, -1.5, -1.5),
+    Kind.NOUN: (0.0, 0.0, 0.0),
+    Kind.QUALIFIED: (-0.25, -0.4, 0.05),
+    Kind.LINKED: (-0.3, -0.5, -0.15),
+    Kind.STATE: (-0.4, -0.8, -0.25),
+    Kind.NEGATED: (-0.5, -0.8, -0.5),
+    Kind.ACTION: (-0.55, -0.7, -0.35),
+    Kind.EITHER: (-0.75, -0.8, -0.7),
+    Kind.PREDICATE: (-0.9, -1.0, -0.55),
+    Kind.QUALITY: (-1.9, -1.5, -1.15),
+}
+"""A phrase's score is its kind's weight, plus each sign from `_signs` times its weight.
+
+The weights are rounded from a logistic ranker, fitted to model-labelled choices among phrases.
+"""
+
+NARROW = 0.35
+"""A phrase of less reach may be true of only a part of its group."""
 _EXAMINED = 32
-_KEPT = 14
-_REACH = 0.15
-_OWN = 0.13
-_FOREIGN = 0.45
-"""A name in another of the corpus's languages is a last resort."""
-_COMMON_WORD = 0.88
-"""One common word says less than a name or a phrase."""
-_BARE_WORD = 0.71
-"""Less still of short messages, which tell what happened to the thing."""
+_MOSTLY_DENIED = 0.6
+_CHARACTER_WORTH = 0.6
+"""One Chinese character is more often part of a word than a word."""
+_LENGTH_DISCOUNT = 0.4
+_ROUGH_SHARE = 0.4
+_HASH = 1_000_003
 
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
-    match: float
-    """About the cosine between its words and the group's weights."""
-    reach: float
+    score: float
+    reach: float = 0.0
     """The share of the group's texts that its rarest word is in."""
-    form: float
-    """How well it reads as a name, up to 1."""
     stems: frozenset[int] = frozenset()
     phrase: int = -1
     """-1 for a name that the texts need not hold."""
-    shape: str = ""
+    kind: Kind = Kind.NOUN
+    texts: int = 0
+    """How many of the group's texts use it, in any inflection or order."""
     parts: tuple["Candidate", ...] = ()
     """The X and Y of "X and Y"."""
-    gloss: str = ""
-    """What the encoder reads, if more than `text`."""
-    closeness: float = 0.0
-    """To the group's texts, by the encoder."""
-
-    @property
-    def score(self) -> float:
-        return float((self.match + self.closeness) * self.form * self.reach**_REACH)
-
-    @property
-    def is_guess(self) -> bool:
-        """Whether neither the texts' words nor their meaning bear it out."""
-        if self.gloss:
-            return self.score < 0.3 and self.match < 0.15
-        return self.score < 0.22 and self.reach < 0.1
+    support: float = 0.0
+    """The share of the group's texts that are about it, by the encoder."""
 
 
 def ranked(options: list[Candidate]) -> list[Candidate]:
@@ -59,103 +85,102 @@ def ranked(options: list[Candidate]) -> list[Candidate]:
 
 
 def shortlists(
-    grammar: Grammar, groups: Groups, uses: Sparse, around: Array
+    grammar: Grammar, groups: Groups, uses: Sparse, role: Role, family_of_group: Array | None
 ) -> list[list[Candidate]]:
-    """Each group's phrases, best first.
+    """Each group's phrases, best first. `uses` counts each group's texts that hold each phrase."""
+    around = family_totals(grammar.phrases.counts, uses, family_of_group)
+    entries = _entries(grammar, groups, uses, around)
+    kinds = [kind_of(grammar.shape(it)) for it in grammar.phrases.words[entries.phrases].tolist()]
+    entries = entries.take(np.flatnonzero([it is not None for it in kinds]))
+    named = [it for it in kinds if it is not None]
+    scores = np.array([WEIGHTS[kind][role] for kind in named])
+    texts = list(map(grammar.phrases.plain, entries.phrases.tolist()))
+    for name, values in _signs(grammar, entries, texts).items():
+        scores += WEIGHTS[name][role] * values
+    found: list[dict[int, Candidate]] = [{} for _ in groups.sizes]
+    stems = grammar.stem_of_word[grammar.phrases.words[entries.phrases]].tolist()
+    columns = (entries.rows, entries.keys, entries.phrases, entries.reach, entries.pooled, scores)
+    rows, keys, phrases, reach, pooled, scored = (column.tolist() for column in columns)
+    for it in np.argsort(-scores, kind="stable").tolist():
+        if keys[it] not in found[rows[it]]:  # the best of its inflections and word orders
+            own = frozenset(stems[it]) - {-1}
+            found[rows[it]][keys[it]] = Candidate(
+                texts[it], scored[it], reach[it], own, phrases[it], named[it], round(pooled[it])
+            )
+    return [list(each.values()) for each in found]
 
-    `uses` counts each group's texts that hold each phrase, and `around`, for each of its entries,
-    the texts that do among all those compared.
-    """
-    phrases, stem_of_word = grammar.phrases, grammar.stem_of_word
-    least = np.minimum(groups.sizes // 30, 2 + groups.sizes // 300)
-    entries = np.flatnonzero(uses.data >= least[rows_of(uses)])
-    rows, numbers, counts = rows_of(uses)[entries], uses.indices[entries], uses.data[entries]
-    words = phrases.words[numbers]
-    stems = stem_of_word[words]
+
+@dataclass(frozen=True, eq=False)
+class _Entries:
+    """Pairs of a group and a phrase."""
+
+    rows: Array
+    phrases: Array
+    keys: Array
+    """Equal for a group's phrases that differ only in inflection, order or small words."""
+    match: Array
+    """About the cosine between the phrase's words and the group's weights."""
+    reach: Array
+    counts: Array
+    """The group's texts that use the phrase."""
+    pooled: Array
+    """`counts`, summed over the entries of one key."""
+    holding: Array
+    """The group's texts that use its rarest word."""
+    around: Array
+    """The texts that use the phrase, among all those that the group is compared with."""
+
+    def take(self, places: Array) -> "_Entries":
+        return _Entries(*(column[places] for column in vars(self).values()))
+
+
+def _entries(grammar: Grammar, groups: Groups, uses: Sparse, around: Array) -> _Entries:
+    """Each group's likeliest phrases. None comes from one text, or is what the texts deny."""
+    least = np.clip(groups.sizes // 2, 1, 2 + groups.sizes // 300)
+    kept = np.flatnonzero(uses.data >= least[rows_of(uses)])
+    rows, phrases, counts = rows_of(uses)[kept], uses.indices[kept], uses.data[kept]
+    words = grammar.phrases.words[phrases]
+    stems = grammar.stem_of_word[words]
     characters = grammar.is_character[np.where(stems >= 0, words, -1)]
-    lengths = (stems >= 0).sum(axis=1)
-    weights = look_up(groups.weights, rows[:, None], stems) * (1 - 0.4 * characters)
-    match = weights.sum(axis=1) / np.maximum(lengths, 1) ** 0.4
-    if grammar.has_long_texts:  # a long phrase is then one story among many
-        match *= 0.9 ** np.maximum(lengths - 2, 0)
-    share = counts / groups.sizes[rows]
+    weights = look_up(groups.weights, rows[:, None], stems)
+    weights *= np.where(characters, _CHARACTER_WORTH, 1)
+    match = weights.sum(axis=1) / np.maximum((stems >= 0).sum(axis=1), 1) ** _LENGTH_DISCOUNT
     reach = np.where(stems >= 0, look_up(groups.shares, rows[:, None], stems), 1).min(axis=1)
-    reach = np.where(characters.any(axis=1), share, reach)
-
-    # Words that are frequent in the group but seldom side by side are not its phrase.
-    usual = np.minimum(share / (reach + 1 / groups.sizes[rows]), 1)
-    form = usual ** np.where(words[:, 2] < 0, 0.1, 0.14)
-    # A phrase that other groups use as much does not tell this one apart.
-    form *= (counts / (around[entries] + 0.5)) ** (_OWN * (1 + 0.5 * (lengths == 1)))
-    form *= 1 - np.clip(phrases.enclosed[numbers] - 0.5, 0, 0.4)
-    form *= np.where(grammar.minorities.phrases[numbers], _FOREIGN, 1)
-    rough = match * reach**_REACH
-    # What one text says can name a group only in words that another uses too.
-    rough *= np.round(reach * groups.sizes[rows]) >= np.minimum(groups.sizes[rows] // 6, 2)
-    best = best_of_each(rows, rough * form, _EXAMINED)
-    best = best[rough[best] > 0]
-    examined = [[word for word in row if word >= 0] for row in words[best].tolist()]
-    shapes = np.array(list(map(grammar.shape, examined)), object)
-    form[best] *= list(map(grammar.fit, examined, shapes))
-    shapes[grammar.minorities.phrases[numbers[best]]] = FOREIGN
-    order = best_of_each(rows[best], (rough * form)[best], _KEPT)
-    order = order[form[best[order]] > 0]
-
-    found: list[list[Candidate]] = [[] for _ in groups.sizes]
-    columns = (each[best[order]].tolist() for each in (rows, numbers, stems, match, reach, form))
-    for shape, row, phrase, own, matched, reached, fit in zip(shapes[order], *columns, strict=True):
-        text, content = phrases.plain(phrase), frozenset(own) - {-1}
-        if len(content) == 1 and text.islower() and shape != STATE and text not in grammar.subjects:
-            is_vague = not grammar.has_long_texts and grammar.is_common(phrases.words[phrase, 0])
-            fit *= _BARE_WORD if is_vague else _COMMON_WORD
-        found[row].append(Candidate(text, matched, reached, fit, content, phrase, shape))
-    return [_distinct(each) for each in found]
+    reach = np.where(characters.any(axis=1), counts / groups.sizes[rows], reach)
+    is_negative = grammar.is_negation[words].any(axis=1)
+    marks = np.column_stack([np.sort(stems, axis=1), is_negative, rows]).astype(np.int64)
+    keys = np.unique(marks @ _HASH ** np.arange(marks.shape[1]), return_inverse=True)[1]
+    pooled, holding = np.bincount(keys, counts)[keys], reach * groups.sizes[rows]
+    every = _Entries(rows, phrases, keys, match, reach, counts, pooled, holding, around[kept])
+    denials = look_up(group_sums(grammar.negated, groups.labels, len(least)), rows, phrases)
+    rough = match * (counts / groups.sizes[rows]) ** _ROUGH_SHARE
+    rough *= (denials <= _MOSTLY_DENIED * counts) & ~grammar.repeats(stems)
+    best = best_of_each(rows, rough, _EXAMINED)
+    return every.take(best[rough[best] > 0])
 
 
-def _distinct(shortlist: list[Candidate]) -> list[Candidate]:
-    """One of each phrase's inflections: the best, or else its plural."""
-    kept: dict[tuple[frozenset[int], str], Candidate] = {}
-    for it in shortlist:
-        best = kept.setdefault((it.stems, it.shape), it)
-        if it.text == f"{best.text}s" and len(it.stems) > 1 and it.score > 0.8 * best.score:
-            kept[it.stems, it.shape] = replace(best, text=it.text, phrase=it.phrase)
-    return list(kept.values())
-
-
-def problems(grammar: Grammar, shortlist: list[Candidate], complaining: float) -> list[Candidate]:
-    """A name like "Transfer problems", for texts that complain of one thing in different ways."""
-    things = [it for it in shortlist if it.shape in NOUN_PHRASES and it.reach >= 0.6]
-    things = [it for it in things if not it.text.endswith("s")]
-    thing = max(things, key=lambda it: len(it.stems), default=None)
-    if thing is None or complaining < 0.5:
-        return []
-    text = grammar.phrases.written(thing.phrase)
-    text = text.replace(" ", "-") if thing.shape.endswith("u") else text  # "top-up"
-    return [replace(thing, text=f"{text} problems", form=1.1 * thing.form, phrase=-1, shape="")]
-
-
-def pairs(grammar: Grammar, shortlist: list[Candidate]) -> list[Candidate]:
-    """The best "X and Y": two noun phrases of like weight that different texts use."""
-    parts = [it for it in shortlist if it.shape in NOUN_PHRASES and it.reach >= 0.1][:6]
-    found = []
-    for first, second in combinations(parts, 2):
-        if first.reach > 0.7 or first.stems & second.stems or second.score < 0.55 * first.score:
-            continue
-        overlap = grammar.phrases.overlap(first.phrase, second.phrase)
-        if overlap < 0.3:
-            length = len(first.stems) + len(second.stems)
-            found.append(both(grammar, first, second, 0.82 * (1 - overlap) * 0.96 ** (length - 2)))
-    wide = [it for it in found if grammar.has_long_texts or it.reach >= 0.3]
-    return sorted(wide, key=lambda it: -it.score)[:2]
-
-
-def both(grammar: Grammar, first: Candidate, second: Candidate, form: float) -> Candidate:
-    """Two names as one, as if they had nothing in common."""
-    return Candidate(
-        grammar.enumerate([first.text, second.text]),
-        match=(first.match + second.match) / 2**0.5,
-        reach=min(first.reach + second.reach, 1),
-        form=form * min(first.form, second.form),
-        stems=first.stems | second.stems,
-        parts=(first, second),
-    )
+def _signs(grammar: Grammar, entries: _Entries, texts: list[str]) -> dict[str, Array]:
+    """What speaks for or against each phrase as its group's name."""
+    phrases = entries.phrases
+    words = grammar.phrases.words[phrases]
+    lengths = (grammar.stem_of_word[words] >= 0).sum(axis=1)
+    is_common = np.array([grammar.is_common(it) for it in words[:, 0].tolist()], bool)
+    return {
+        "match": np.log(entries.match),
+        "reach": np.log(entries.reach),
+        # Words that are frequent in the group but seldom side by side are not its phrase.
+        "together": np.log(np.minimum(entries.pooled / (entries.holding + 1), 1)),
+        "own": np.log(entries.counts / (entries.around + 0.5)),
+        "usual form": np.log(entries.counts / entries.pooled),
+        "cut short": np.maximum(grammar.phrases.enclosed[phrases] - 0.4, 0) / 0.6,
+        # Short messages tell what happened to a thing, so its bare name says too little.
+        "bare": (words[:, 1] < 0) & is_common & (not grammar.has_long_texts),
+        # "Quantum" nearly always leans on the next word.
+        "modifier": (words[:, 1] < 0) * np.maximum(1 - grammar.as_last[words[:, 0]] / 0.4, 0),
+        "proper": np.array([it != it.lower() for it in texts], bool) & (grammar.language != "de"),
+        "field": np.array(list(map(is_field, texts)), bool) & (grammar.language == "en"),
+        "generic": grammar.is_generic[words].sum(axis=1) / lengths,
+        "verdict": grammar.is_verdict[words].any(axis=1),
+        "sign": grammar.is_sign[words].any(axis=1),
+        "foreign": grammar.minorities.phrases[phrases],
+    }

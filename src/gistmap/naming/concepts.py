@@ -1,7 +1,6 @@
 """The WordNet concepts that cover a group's keywords."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gistmap.naming.keywords import Keyword
@@ -13,14 +12,7 @@ _LEAST_DEPTH = 6
 """Concepts nearer to WordNet's root, such as "artifact", say nothing."""
 
 
-@dataclass(frozen=True)
-class Concept:
-    name: str
-    stems: frozenset[int]
-    """Of the keywords under it."""
-
-
-def concepts(keywords: list[Keyword], lexicon: "Lexicon | None") -> list[Concept]:
+def concepts(keywords: list[Keyword], lexicon: "Lexicon | None") -> list[str]:
     """Those just above two or more keywords."""
     if lexicon is None:
         return []
@@ -39,4 +31,4 @@ def concepts(keywords: list[Keyword], lexicon: "Lexicon | None") -> list[Concept
         # Two words often meet by chance unless they meet at once.
         if len(distances) > 2 or distances == [1, 1]:
             found.setdefault(lexicon.heads[synset], frozenset(under[synset]))
-    return [Concept(*each) for each in found.items()]
+    return list(found)

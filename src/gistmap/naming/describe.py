@@ -22,6 +22,7 @@ class Describer:
     """Describes nodes from some texts and their `leaves`. Other nodes' texts are the background.
 
     With `rename` it also names them, unless the user has. Only that needs the encoder.
+    `tones` are the texts', from -1 to 1, in a run with mentions.
     """
 
     def __init__(
@@ -32,11 +33,19 @@ class Describer:
         leaves: Array,
         *,
         rename: bool,
+        tones: Array | None = None,
     ) -> None:
+        self._tones = tones
         self._corpus, self._vectors, self._leaves, self._rename = corpus, vectors, leaves, rename
         self._knowledge = featurizer.knowledge
         encode = featurizer.embed if rename and featurizer.can_encode else None
-        self._namer = Namer(corpus, vectors=vectors, encode=encode, wordnet=self._knowledge.wordnet)
+        self._namer = Namer(
+            corpus,
+            vectors=vectors,
+            encode=encode,
+            wordnet=self._knowledge.wordnet,
+            mentions=featurizer.space is not None,
+        )
 
     def nodes(self, tree: Tree, ids: Sequence[int], points: Array | None = None) -> Tree:
         """Describe topics, or subtopics of one node. `points` tell which texts are typical."""
@@ -44,22 +53,25 @@ class Describer:
         points = self._points() if points is None else points
         rivals = {*tree.names, *tree.children(tree[ids[0]].above)}
         taken = [tree[it].name for it in rivals if it not in ids or _keeps_name(tree[it])]
+        nodes = self._with_links([tree[it] for it in ids], labels)
+        titles = [[it.title for it in (*node.categories, *node.articles)] for node in nodes]
         described = [
             replace(
                 node,
                 name=found.name if self._rename and not _keeps_name(node) else node.name,
+                description=found.line,
                 keywords=found.keywords,
                 senses=found.senses,
                 examples=examples([texts[row] for row in rows], points[rows]),
             )
             for node, found, rows in zip(
-                map(tree.__getitem__, ids),
-                self._namer.topics(labels, taken),
+                nodes,
+                self._namer.topics(labels, taken, titles),
                 members(labels, len(ids)),
                 strict=True,
             )
         ]
-        tree = tree.changed(self._with_links(described, labels))
+        tree = tree.changed(described)
         return self._with_subtopics(tree, ids, labels) if self._rename else tree
 
     def parents(self, tree: Tree, topics: Sequence[int], family_of_topic: Array) -> Tree:
@@ -82,10 +94,17 @@ class Describer:
         if not len(leaves):
             return tree
         finer = np.where(np.isin(self._leaves, leaves), np.searchsorted(leaves, self._leaves), -1)
-        found = self._namer.subtopics(finer, owners, [tree[it].name for it in ids])
+        found = self._namer.subtopics(finer, owners, [tree[it].name for it in ids], self._tones)
         new_ids, named = tree.new_ids(len(leaves), topics=False), leaves.tolist()
         subtopics = [
-            Node(id=new, name=it.name, keywords=it.keywords, above=ids[owner], leaves=(leaf,))
+            Node(
+                id=new,
+                name=it.name,
+                description=it.line,
+                keywords=it.keywords,
+                above=ids[owner],
+                leaves=(leaf,),
+            )
             for new, leaf, owner, it in zip(new_ids, named, owners, found, strict=True)
         ]
         above = (tree[it] for it in ids)

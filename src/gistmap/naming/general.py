@@ -35,3 +35,8 @@ def general_name(kind: str, language: str, taken: Iterable[str]) -> str:
     while name_key(name) in keys:
         name += " *"
     return name
+
+
+def in_general(topic: str, language: str) -> str:
+    """The name of a subtopic that speaks of its topic and of nothing more."""
+    return f"{topic} ({general_name('overall', language, ()).lower()})"

@@ -48,15 +48,6 @@ def family_totals(by_text: Sparse, sums: Sparse, family_of_group: Array | None) 
     return look_up(group_sums(sums, family_of_group), family_of_group[rows_of(sums)], sums.indices)
 
 
-def unite(groups: Groups, parent_of_group: Array) -> Groups:
-    """Groups joined under their parents, where a small child counts as much as a large one."""
-    weights = unit_rows(group_sums(groups.weights, parent_of_group))
-    sizes = np.bincount(parent_of_group, groups.sizes).astype(int)
-    children = np.maximum(np.bincount(parent_of_group), 1)
-    shares = scale_rows(group_sums(groups.shares, parent_of_group), 1 / children)
-    return Groups(np.append(parent_of_group, -1)[groups.labels], sizes, weights, shares)
-
-
 def look_up(matrix: Sparse, rows: Array, columns: Array) -> Array:
     """The values at these places, which broadcast; zero where the column is -1."""
     rows, columns = np.broadcast_arrays(rows, columns)

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gistmap.arrays import Array, Sparse, one_hot, rows_of
-from gistmap.naming.grammar import Grammar
+from gistmap.naming.grammar import UNIT, Grammar
 from gistmap.naming.groups import Groups, best_of_each, look_up
-from gistmap.naming.word_classes import NOUN
+from gistmap.naming.word_classes import ADVERB, NOUN
 from gistmap.text.phrases import Phrases
 
 if TYPE_CHECKING:
     from gistmap.knowledge.wordnet import Lexicon
 
 _SHOWN = 8
+_WEAK_WORTH = 0.3
 _EXAMINED = 14
-_UNTELLING = ("F", "L", "R", "U")
+_UNTELLING = (ADVERB, UNIT)
 _COMPOUND = re.compile("[AN]N|EN|[NEVA]u")
 _DERIVING = re.compile("(?<=....)(?:i?an|ese|ic|ical|ish|ia|[aiy])$")
 """What turns "Iran" into "Iranian", and "economy" into "economic"."""
@@ -39,7 +40,9 @@ class Keywords:
         corpus = grammar.corpus
         self._words_of_stem = one_hot(corpus.stem_of_word, len(corpus.stems)).T.tocsr()
         # One Chinese character is more often part of a word than a word.
-        self._worth_of_stem = np.where(self._words_of_stem @ grammar.is_character[:-1], 0.3, 1)
+        # A generic word, such as "want", must stand out far to say anything.
+        is_weak = grammar.is_character[:-1] | grammar.is_generic[: len(corpus.words)]
+        self._worth_of_stem = np.where(self._words_of_stem @ is_weak, _WEAK_WORTH, 1)
         first, second, third = grammar.phrases.words[:, :3].T
         self._is_pair = (second >= 0) & (second != first) & (third < 0)
 

@@ -30,6 +30,8 @@ class Minorities:
 
     def language_of(self, texts: Array, keywords: Collection[str]) -> str:
         """The lesser language that holds this group together, if any."""
+        if self._codes[0] != "en":  # we know the languages' names only in English
+            return ""
         # A language too rare to be the corpus's leaves its function words among the keywords.
         words = {keyword.lower() for keyword in keywords}
         code = max(_COMMON_LANGUAGES.split(), key=lambda it: len(words & stop_words(it)))

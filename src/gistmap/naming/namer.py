@@ -1,8 +1,7 @@
-"""Choose each group's name from phrases, pairs of phrases and general subjects."""
+"""Choose each group's name and description from its phrases, or from broader names."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 
@@ -10,30 +9,43 @@ import numpy as np
 
 from gistmap.arrays import Array, group_sums, members
 from gistmap.knowledge.wordnet import load_lexicon
-from gistmap.naming.candidates import Candidate, pairs, problems, ranked, shortlists
+from gistmap.naming.broad import used_fields
+from gistmap.naming.candidates import NARROW, Candidate, Role, shortlists
 from gistmap.naming.concepts import concepts
-from gistmap.naming.grammar import Grammar
-from gistmap.naming.groups import Groups, contrast, family_totals, unite
+from gistmap.naming.general import in_general
+from gistmap.naming.grammar import Grammar, Kind
+from gistmap.naming.groups import Groups, contrast
 from gistmap.naming.keywords import Keyword, Keywords
+from gistmap.naming.lists import with_list
 from gistmap.naming.meaning import Meaning
-from gistmap.naming.parents import cover, gather
+from gistmap.naming.parents import listed
 from gistmap.naming.spelling import Speller, opening_words, sentence_case
-from gistmap.naming.subjects import Subjects
 from gistmap.naming.unique import Taken
-from gistmap.text.corpus import Corpus, tokenise
+from gistmap.naming.word_classes import qualities
+from gistmap.text.corpus import Corpus
 from gistmap.text.identifiers import without_identifiers
 from gistmap.views.words import inverse_frequency, tfidf
 
 Options = list[list[Candidate]]
 """Each group's possible names, best first."""
 
-_PHRASES_ENCODED = 300
+_ONE_TONE = 0.5
+"""The mean of tones from -1 to 1."""
+_SIZE = 0.2
+"""The weight of a group's log size, where two groups want one name."""
+_SHARED_LOOKED_AT = 4
+_MOST, _SUPPORTED = 0.5, 0.8
+"""The reach, or else the support, with which a phrase is true of a parent."""
+_PHRASES_DESCRIBING = 5
+_UNDESCRIPTIVE = (Kind.ACTION, Kind.EITHER)
 
 
 @dataclass(frozen=True)
 class Description:
     name: str
     keywords: tuple[str, ...]
+    line: str = ""
+    """The phrases that the group's texts use most."""
     senses: tuple[str, ...] = ()
     """WordNet concepts that cover the keywords, if any fit."""
 
@@ -42,6 +54,7 @@ class Namer:
     """Gathers a corpus's phrase statistics once, and then names any grouping of its texts.
 
     `vectors` are the texts' unit vectors, and `encode` puts phrases in the same space.
+    With `mentions`, the texts are clauses, and a topic is what they speak of.
     """
 
     def __init__(
@@ -51,8 +64,10 @@ class Namer:
         vectors: Array | None = None,
         encode: Callable[[list[str]], Array] | None = None,
         wordnet: str | Path | None = None,
+        mentions: bool = False,
     ) -> None:
         self._corpus = corpus = without_identifiers(corpus)
+        self._role = Role.SUBJECT if mentions else Role.TOPIC
         self._meaning = None if vectors is None or encode is None else Meaning(vectors, encode)
         self._grammar = Grammar(corpus)
         self._lexicon = load_lexicon(wordnet) if self._grammar.language == "en" else None
@@ -62,123 +77,131 @@ class Namer:
         # Smoothed, so that a word which every text holds can still name the only topic.
         self._tfidf = tfidf(counts, inverse_frequency(counts) + 0.1, sublinear=True)
 
-    def topics(self, labels: Array, taken: Collection[str] = ()) -> list[Description]:
-        """Describe labels 0, 1, ...; texts labelled -1 are only background."""
+    def topics(
+        self, labels: Array, taken: Collection[str] = (), titles: Sequence[Sequence[str]] = ()
+    ) -> list[Description]:
+        """Describe labels 0, 1, ...; texts labelled -1 are only background.
+
+        `titles` may hold, for each label, names from Wikipedia to consider.
+        """
         groups = contrast(self._tfidf, labels, int(labels.max(initial=-1)) + 1)
-        options, keywords = self._options(groups)
+        options, keywords = self._options(groups, self._role)
+        lines = list(map(self._line, options))
+        senses = [concepts(it, self._lexicon) for it in keywords]
         inside = members(labels, len(options))
-        subjects = self._subjects.offers(groups)
-        options = self._judged(
-            inside, [ranked(a + b) for a, b in zip(options, subjects, strict=True)]
-        )
+        if self._meaning and self._role == Role.SUBJECT:
+            nouns = qualities() if self._lexicon else {}
+            options = self._meaning.judged(options, inside, [[]] * len(options), nouns)
+        elif self._meaning:
+            broad = [
+                [*fields, *senses[row], *(titles[row] if titles else ())]
+                for row, fields in enumerate(used_fields(self._grammar, groups))
+            ]
+            options = self._meaning.judged(options, inside, broad, {})
+        options = [with_list(self._grammar, found) for found in options]
         for found, texts, words in zip(options, inside, keywords, strict=True):
-            if name := self._without_subject(found, texts, words):
-                found.insert(0, Candidate(name, 1, 1, 1))
+            if language := self._grammar.minorities.language_of(texts, _texts(words)):
+                found.insert(0, Candidate(f"{language} texts", 0))
         names = self._choose(groups, options, [Taken(self._corpus.language, taken)] * len(options))
-        return [
-            Description(name, _texts(it), tuple(each.name for each in concepts(it, self._lexicon)))
-            for name, it in zip(names, keywords, strict=True)
-        ]
+        return list(map(Description, names, map(_texts, keywords), lines, map(tuple, senses)))
 
     def subtopics(
-        self, labels: Array, topic_of_label: Array, topic_names: Sequence[str]
+        self,
+        labels: Array,
+        topic_of_label: Array,
+        topic_names: Sequence[str],
+        tones: Array | None = None,
     ) -> list[Description]:
-        """Say what sets each subtopic apart within its topic."""
+        """Say what sets each subtopic apart within its topic. `tones` are the texts', -1 to 1."""
         groups = contrast(self._tfidf, labels, len(topic_of_label), topic_of_label)
-        options, keywords = self._options(groups, topic_of_label)
+        options, keywords = self._options(groups, Role.SUBTOPIC, topic_of_label)
+        lines = list(map(self._line, options))
+        tones = np.zeros(len(labels)) if tones is None else tones
+        means = group_sums(tones, labels, len(options)) / np.maximum(groups.sizes, 1)
+        own = [Taken(self._corpus.language, [name]) for name in topic_names]
+        options = [
+            self._with_gist(found, topic_names[topic], tone, own[topic])
+            for found, topic, tone in zip(options, topic_of_label, means, strict=True)
+        ]
         above = Taken(self._corpus.language, topic_names)
         families = [above.copy() for _ in topic_names]
         names = self._choose(groups, options, [families[topic] for topic in topic_of_label])
-        return [Description(name, _texts(it)) for name, it in zip(names, keywords, strict=True)]
+        return list(map(Description, names, map(_texts, keywords), lines))
 
     def parents(
         self, labels: Array, parent_of_topic: Array, topics: Sequence[Description]
     ) -> list[str]:
-        """A name for each parent that covers its children; an only child gives its own."""
-        below = contrast(self._tfidf, labels, len(topics))
-        groups = unite(below, parent_of_topic)
-        children = members(parent_of_topic)
-        options, keywords = self._options(groups)
-        names = self._as_parts([topic.name for topic in topics])
-        above = [concepts(words, self._lexicon) for words in keywords]
-        families = {
-            row: gather(below, rows, names, options[row], above[row], self._subjects)
-            for row, rows in enumerate(children)
+        """For each parent, a name that is true of all its topics, or else a list of theirs."""
+        families = members(parent_of_topic)
+        groups = contrast(self._tfidf, np.append(parent_of_topic, -1)[labels], len(families))
+        options = [
+            [it for it in found if it.kind == Kind.NOUN][:_SHARED_LOOKED_AT]
             if len(rows) > 1
-        }
-        covers = cover(self._grammar, below, list(families.values()), self._meaning)
-        for row, found in zip(families, covers, strict=True):
-            options[row] = found
-        own = {row: topics[rows[0]].name for row, rows in enumerate(children) if len(rows) == 1}
-        taken = Taken(self._corpus.language, own.values())
-        return self._choose(groups, options, [taken] * len(options), own)
-
-    @cached_property
-    def _subjects(self) -> Subjects:
-        return Subjects(self._grammar, checked=self._meaning is not None)
+            else []
+            for found, rows in zip(self._options(groups, Role.SUBJECT)[0], families, strict=True)
+        ]
+        if self._meaning:
+            inside = members(groups.labels, len(families))
+            options = self._meaning.judged(options, inside, [[]] * len(families), {})
+        sizes = np.bincount(labels[labels >= 0], minlength=len(topics))
+        taken, names = (
+            Taken(self._corpus.language, (topics[it[0]].name for it in families if len(it) == 1)),
+            [],
+        )
+        for rows, found in zip(families, options, strict=True):
+            children = [topics[it] for it in rows[np.argsort(-sizes[rows], kind="stable")]]
+            true = (it for it in found[:1] if it.reach >= _MOST or it.support >= _SUPPORTED)
+            offers = (sentence_case(self._speller.inside_sentence(it)) for it in true)
+            last = listed(children, self._corpus.language)
+            names.append(next((name for name in offers if name not in taken), last))
+            taken.add(names[-1])
+        return names
 
     def _options(
-        self, groups: Groups, family_of_group: Array | None = None
+        self, groups: Groups, role: Role, family_of_group: Array | None = None
     ) -> tuple[Options, list[list[Keyword]]]:
-        grammar = self._grammar
-        by_text = grammar.phrases.counts
-        uses = group_sums(by_text, groups.labels, len(groups.sizes))
+        uses = group_sums(self._grammar.phrases.counts, groups.labels, len(groups.sizes))
         uses.sort_indices()
-        found = shortlists(grammar, groups, uses, family_totals(by_text, uses, family_of_group))
-        complaints = group_sums(grammar.complaints, groups.labels, len(found))
-        options = [
-            ranked(each + pairs(grammar, each) + problems(grammar, each, share))
-            for each, share in zip(found, complaints / np.maximum(groups.sizes, 1), strict=True)
-        ]
-        return options, self._keywords.of(groups, uses)
+        found = shortlists(self._grammar, groups, uses, role, family_of_group)
+        return found, self._keywords.of(groups, uses)
 
-    def _judged(self, inside: list[Array], options: Options) -> Options:
-        """With the leaders' closeness to their group's texts, and two subjects that share it."""
-        if self._meaning is None or not options:
-            return options
-        # A larger corpus takes longer anyway, and can afford to encode more.
-        budget = max(_PHRASES_ENCODED, len(self._corpus) // 20)
-        leading = [_leading(found, min(max(budget // len(options), 3), 12)) for found in options]
-        self._meaning.learn(it for leaders in leading for it in leaders)
-        return [
-            self._meaning.judge(self._grammar, leaders, texts)
-            + [it for it in found if it not in leaders]
-            for found, leaders, texts in zip(options, leading, inside, strict=True)
-        ]
+    def _with_gist(
+        self, options: list[Candidate], topic: str, tone: float, taken: Taken
+    ) -> list[Candidate]:
+        """A subtopic with no phrase of its own is its topic's praise, complaints or rest."""
+        score = options[0].score if options else 0
+        is_core = bool(options) and self._speller.inside_sentence(options[0]) in taken
+        is_narrow = not options or options[0].reach < NARROW
+        options = with_list(self._grammar, options)
+        if (is_core or is_narrow) and abs(tone) > _ONE_TONE and self._lexicon:
+            return [
+                Candidate(f"{topic} ({'praise' if tone > 0 else 'complaints'})", score),
+                *options,
+            ]
+        if is_core:
+            return [Candidate(in_general(topic, self._corpus.language), score), *options]
+        return options
 
-    def _without_subject(self, found: list[Candidate], texts: Array, words: list[Keyword]) -> str:
-        """An English name for a group that has only a language in common, or nothing."""
-        if self._grammar.language != "en":
-            return ""
-        if language := self._grammar.minorities.language_of(texts, _texts(words)):
-            return f"{language} texts"
-        return "miscellaneous" if self._meaning and found and found[0].is_guess else ""
+    def _line(self, options: list[Candidate]) -> str:
+        """Phrases of several texts each, of which every one adds a word to those before it."""
+        said: set[int] = set()
+        chosen: list[str] = []
+        telling = options[:1] + [it for it in options[1:] if it.kind not in _UNDESCRIPTIVE]
+        for it in sorted(telling, key=lambda it: len(it.stems) == 1):
+            if it.texts > 1 and not it.stems <= said and len(chosen) < _PHRASES_DESCRIBING:
+                said |= it.stems
+                chosen.append(self._speller.inside_sentence(it))
+        return sentence_case(", ".join(chosen)) if chosen else ""
 
-    def _as_parts(self, names: list[str]) -> list[Candidate]:
-        """Finished names, ready to stand in a parent's."""
-        listed = tokenise(names, self._corpus.language)
-        columns, counts = self._grammar.stem_columns(listed), listed.stem_counts
-        stems = np.split(columns[counts.indices], counts.indptr[1:-1])
-        return [
-            Candidate(self._speller.lowered(name), 0, 1, 0.9, frozenset(own.tolist()) - {-1})
-            for name, own in zip(names, stems, strict=False)
-        ]
-
-    def _choose(
-        self,
-        groups: Groups,
-        options: Options,
-        taken: Sequence[Taken],
-        settled: Mapping[int, str] | None = None,
-    ) -> list[str]:
+    def _choose(self, groups: Groups, options: Options, taken: Sequence[Taken]) -> list[str]:
         """The group that a name fits best gets it, and the others their next choice."""
-        names = dict(settled or {})
-        strength = [found[0].score if found else 0 for found in options]
+        names = {}
+        strength = [found[0].score if found else -np.inf for found in options]
+        strength = (strength + _SIZE * np.log1p(groups.sizes)).tolist()
         for row in sorted(range(len(options)), key=lambda it: -strength[it]):
-            if row not in names:
-                offers = self._spelled(options[row], groups, row)
-                names[row] = next(name for name in offers if name not in taken[row])
-                taken[row].add(names[row])
+            offers = self._spelled(options[row], groups, row)
+            names[row] = next(name for name in offers if name not in taken[row])
+            taken[row].add(names[row])
         return [names[row] for row in range(len(options))]
 
     def _spelled(self, options: list[Candidate], groups: Groups, row: int) -> Iterator[str]:
@@ -187,25 +210,9 @@ class Namer:
         first = next(spelled, None) or opening_words(
             self._corpus.texts[text] for text in np.flatnonzero(groups.labels == row).tolist()
         )
-        # A subject that another group has taken may still be far better than the next choice.
-        stands_out = len(options) > 1 and options[1].score < 0.7 * options[0].score
-        proper = (
-            it for it in options if it.phrase >= 0 and not any(map(str.islower, it.text.split()))
-        )
-        marks = (
-            map(self._speller.inside_sentence, proper) if stands_out and options[0].gloss else ()
-        )
-        qualified = (f"{first} ({mark})" for mark in marks)
+        general = [in_general(first, self._corpus.language)] if options else []
         numbered = (f"{first} {number}" for number in count(2))
-        return map(sentence_case, chain([first], qualified, spelled, numbered))
-
-
-def _leading(options: list[Candidate], most: int) -> list[Candidate]:
-    """Those that the encoder could still lift to the top."""
-    close = [it for it in options if it.score > 0.45 * options[0].score]
-    phrases = [it for it in close if not it.gloss]
-    phrases = [it for it in phrases if it.score > 0.65 * phrases[0].score]
-    return phrases[:most] + [it for it in close if it.gloss]
+        return map(sentence_case, chain([first], spelled, general, numbered))
 
 
 def _texts(keywords: list[Keyword]) -> tuple[str, ...]:

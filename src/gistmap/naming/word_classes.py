@@ -9,6 +9,8 @@ NOUN, EITHER, VERB, ADJECTIVE, ADVERB, PARTICIPLE, GERUND = "NEVARDG"
 
 ACRONYM = "C"
 TABLE = Path(__file__).with_suffix(".txt")
+FIELDS = TABLE.with_name("fields.txt")
+QUALITIES = TABLE.with_name("qualities.txt")
 _ENDINGS = re.compile(
     r".{2,}?(?:(?P<D>[^e]ed)|(?P<G>ing)|(?P<R>.ly)|(?P<V>ize|ify)"
     r"|(?P<A>.(?:al|ic|ous|ive|ble|less|ful|ish|lar)))"
@@ -44,3 +46,20 @@ def _table() -> dict[str, str]:
         if not line.startswith("#"):
             table.update(dict.fromkeys(line[2:].split(), line[0]))
     return table
+
+
+def is_field(phrase: str) -> bool:
+    return not fields().isdisjoint([phrase, phrase.removesuffix("s")])
+
+
+@cache
+def fields() -> frozenset[str]:
+    """WordNet's topic domains, such as "sport" and "computer science"."""
+    return frozenset(it for it in FIELDS.read_text("utf-8").splitlines() if it[0] != "#")
+
+
+@cache
+def qualities() -> dict[str, list[str]]:
+    """Nouns for what an adjective describes: "size" for "small", "rudeness" for "rude"."""
+    lines = (it.split() for it in QUALITIES.read_text("utf-8").splitlines() if it[0] != "#")
+    return {adjective: nouns for adjective, *nouns in lines}

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from gistmap.arrays import Array, Sparse
+from gistmap.arrays import Array, Sparse, rows_of, with_values
 from gistmap.text.corpus import Corpus, number
 from gistmap.text.scan import UNSPACED_RUN
 from gistmap.text.tokens import normalise, word_of
@@ -133,6 +133,27 @@ class Phrases:
     """Phrases by places in `kept`."""
     kept: Array
     """The places in the openings of the tokens that were not left out."""
+
+    @cached_property
+    def lengths(self) -> Array:
+        return np.asarray((self.words >= 0).sum(axis=1))
+
+    @cached_property
+    def spans(self) -> tuple[Array, Array]:
+        """The places in the openings of the first and the last word of each use in `starts`."""
+        first = self.starts.indices
+        last = first + np.repeat(self.lengths - 1, np.diff(self.starts.indptr))
+        return self.kept[first], self.kept[last]
+
+    def share(self, marked: Array) -> Array:
+        """The share of each phrase's uses that a mask over `spans` marks."""
+        found = with_values(self.starts, marked.astype(np.float32)).sum(axis=1)
+        return np.asarray(found / np.maximum(np.diff(self.starts.indptr), 1))
+
+    def counts_of(self, marked: Array) -> Sparse:
+        """As `counts`, for the uses that a mask over `spans` marks."""
+        places = self.openings.texts[self.spans[0][marked]], rows_of(self.starts)[marked]
+        return sparse.csr_array((np.ones(marked.sum()), places), self.counts.shape).sign()
 
     def overlap(self, first: int, second: int) -> float:
         """The share of the rarer phrase's texts that use the other too."""
