@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXAMPLE = "gistmap cluster examples/customer-messages.csv --date date --group channel"
+EXAMPLE = "gistmap cluster examples/hotel-reviews.csv --score rating --date date --group trip"
 TASKS = {
     "example": (".", EXAMPLE),
     "test": (".[dev]", "pytest -q -n auto --dist loadfile"),

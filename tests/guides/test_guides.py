@@ -53,7 +53,7 @@ def sheet_rows(path):
 
 
 def follow(guide, folder):
-    """Run each shell line, then all Python blocks as one script. A JSON block names its file."""
+    """Run each shell line, then all Python blocks as one script. Any other names its file."""
     page = (ROOT / "docs" / guide).read_text("utf-8")
     runs, script = [], []
     for kind, name, body in re.findall(r'```(\w+)(?: title="(.+?)")?\n(.*?)```', page, re.S):
@@ -134,6 +134,62 @@ def test_support(tmp_path):
     changes = json.loads((tmp_path / "changes.json").read_text("utf-8"))["changes"]
     assert {"Broken in transit", *(change["name"] for change in changes)} <= names
     assert len(sheet_rows(tmp_path / "next-week-labelled.xlsx")) == 45
+
+
+def test_reviews(tmp_path):
+    (tmp_path / "reviews.csv").write_bytes((ROOT / "examples/hotel-reviews.csv").read_bytes())
+    printed = follow("guides/reviews.md", tmp_path)
+
+    assert re.search(r"^Noise \d+ -", printed, re.M)
+    assert "Traffic noise kept me awake until three" in printed
+    topics = {row["name"]: row for row in sheet_rows(tmp_path / "reviews-topics" / "topics.xlsx")}
+    assert {"Service", "Check-in", "Breakfast", "Noise"} <= topics.keys()
+    assert topics["Breakfast"]["positive"] > 2 * topics["Breakfast"]["negative"] > 0
+    assert "mentions" not in openpyxl.load_workbook(tmp_path / "summary.xlsx").sheetnames
+
+
+def test_survey(tmp_path):
+    words = {
+        "Staff": "staff|reception",
+        "Breakfast": "breakfast",
+        "Noise": "nois|loud|quiet|drilling",
+        "Price": "pric|expensive|value|rates?\\b",
+        "Internet": "wifi|internet",
+        "Cleanliness": "clean|dirty|dust|filthy|spotless",
+    }
+    book, truth = openpyxl.Workbook(), []
+    book.active.append(["id", "answer", "codes"])
+    for place, row in enumerate(rows_of(ROOT / "examples/hotel-reviews.csv")):
+        truth.append({code for code, it in words.items() if re.search(it, row["review"], re.I)})
+        cell = "; ".join(sorted(truth[-1])) or "none"
+        book.active.append([int(row["id"]), row["review"], cell if place < 60 else None])
+    book.save(tmp_path / "survey.xlsx")
+    follow("guides/survey.md", tmp_path)
+
+    out = tmp_path / "survey-topics"
+    sheets = openpyxl.load_workbook(out / "report.xlsx").sheetnames
+    assert {"topics", "codes", "agreement", "to_check"} <= set(sheets)
+    coded = sheet_rows(out / "codes.xlsx")
+    given = [{code for code in words if row[code]} for row in coded]
+    assert given[:60] == truth[:60]
+    wrong = sum(len(ours ^ theirs) for ours, theirs in zip(given, truth, strict=True))
+    assert wrong < 0.25 * sum(map(len, truth[60:]))
+    assert 12 <= sum(row["Parking"] for row in coded) <= 30
+
+
+def test_literature(tmp_path):
+    records = [
+        f"TY  - JOUR\nTI  - {row['message']}\nPY  - {2012 + int(row['date'][5:7])}\nER  - \n"
+        for row in rows_of(ROOT / "examples/customer-messages.csv")
+        if len(row["message"]) > 10
+    ]
+    (tmp_path / "papers.ris").write_text("\n".join(records), "utf-8")
+    printed = follow("guides/literature.md", tmp_path)
+
+    assert f"We analysed {len(records)} documents" in printed
+    assert "rising" in printed
+    for figure in ("map.pdf", "topics.pdf", "trends.pdf"):
+        assert (tmp_path / figure).read_bytes().startswith(b"%PDF")
 
 
 def test_research(tmp_path):

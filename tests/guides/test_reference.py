@@ -14,12 +14,7 @@ from gistmap.editing import Editable
 
 DOCS = Path(__file__).parents[2] / "docs"
 REFERENCE = (DOCS / "reference.md").read_text("utf-8")
-PAGES = [
-    "reference.md",
-    "from-bertopic.md",
-    "analysis.md",
-    *(f"guides/{p.name}" for p in DOCS.glob("guides/*")),
-]
+PAGES = ["../README.md", *(page.relative_to(DOCS).as_posix() for page in DOCS.rglob("*.md"))]
 
 
 def commands(group, prefix=""):
@@ -68,8 +63,7 @@ def test_every_public_name_is_listed():
 @pytest.mark.parametrize("page", sorted(PAGES))
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", (DOCS / page).read_text("utf-8"))
-    assert links
     for path, anchor in links:
-        target = ((DOCS / page).parent / path if path else DOCS / page).read_text("utf-8")
+        target = ((DOCS / page).parent / path if path else DOCS / page).read_text("utf-8", "replace")
         headings = re.findall(r"^#+ (.+)", target.lower(), re.M)
         assert anchor in ["", *(re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings)]
