@@ -31,7 +31,7 @@ def _is_outdated(parent: Node, children: list[Node], old: Tree, language: str) -
     """Whether it has taken in topics from elsewhere, or its name speaks of one that is gone."""
     if not parent.name:
         return True
-    if parent.id not in old.nodes:
+    if parent.id not in old.nodes or parent.name != old[parent.id].name:
         return False
     if any(it.id in old.nodes and old[it.id].above != parent.id for it in children):
         return True

@@ -18,6 +18,7 @@ _ATTEMPTS = 3
 _LONGEST_PAUSE = 30
 _LARGEST_REPLY = 1 << 20
 _PATH = "/chat/completions"
+_NOT_UNDERSTOOD = (400, 422)
 _CURES = {
     401: f"set {KEY_VARIABLE} to a valid key",
     403: f"set {KEY_VARIABLE} to a key that may use this model",
@@ -28,8 +29,9 @@ _CURES = {
 class ChatError(Exception):
     """Why there is no reply, in words that hold nothing the server sent."""
 
-    def __init__(self, reason: str, *, lasting: bool = False) -> None:
+    def __init__(self, reason: str, *, lasting: bool = False, status: int = 0) -> None:
         super().__init__(reason)
+        self.status = status
         self.lasting = lasting
         """Whether every other request would fail too."""
 
@@ -64,19 +66,35 @@ class Chat:
             raise GistmapError(f"{KEY_VARIABLE} holds a character that no key has. Set it again.")
         path = (parts.path.rstrip("/") or "/v1").removesuffix(_PATH) + _PATH
         self._url, self._model = parts._replace(path=path, fragment="").geturl(), model
-        self.host = parts.netloc
+        self.host, self._takes_schema = parts.netloc, True
         # A proxy from the environment would take texts meant for this machine off it.
         local = parts.hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
         self._opener = build_opener(_NoRedirects, ProxyHandler({} if local else None))
 
-    def ask(self, instructions: str, question: str) -> str:
-        """The reply's text. A busy server is asked again after a pause."""
+    def ask(self, instructions: str, question: str, schema: dict[str, Any]) -> str:
+        """The reply's text, in a JSON `schema` if the server can hold the model to one.
+
+        A busy server is asked again after a pause.
+        """
         roles = {"system": instructions, "user": question}
         messages = [{"role": role, "content": content} for role, content in roles.items()]
         # No temperature or token limit: reasoning models refuse one and use up the other.
-        body = json.dumps({"model": self._model, "messages": messages}).encode()
+        body: dict[str, Any] = {"model": self._model, "messages": messages}
+        form = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
+        if self._takes_schema:
+            try:
+                return self._reply(body | {"response_format": form})
+            except ChatError as error:
+                if error.status not in _NOT_UNDERSTOOD:
+                    raise
+        reply = self._reply(body)
+        self._takes_schema = False
+        return reply
+
+    def _reply(self, body: dict[str, Any]) -> str:
         try:
-            content = json.loads(self._post(body))["choices"][0]["message"]["content"]
+            reply = json.loads(self._post(json.dumps(body).encode()))
+            content = reply["choices"][0]["message"]["content"]
             if isinstance(content, list):  # typed parts, of which the reasoning is no text
                 content = "".join(it["text"] for it in content if it.get("type") == "text")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -114,4 +132,5 @@ def _refusal(status: int) -> ChatError:
         return ChatError("the server redirects; give the address that it leads to", lasting=True)
     if status in _CURES:
         return ChatError(f"the server answered {status}; {_CURES[status]}", lasting=True)
-    return ChatError("the rate limit was hit" if status == 429 else f"the server answered {status}")
+    reason = "the rate limit was hit" if status == 429 else f"the server answered {status}"
+    return ChatError(reason, status=status)

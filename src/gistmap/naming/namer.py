@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gistmap.arrays import Array, group_sums, members
+from gistmap.arrays import Array, Sparse, group_sums, members
 from gistmap.knowledge.wordnet import load_lexicon
 from gistmap.naming.broad import used_fields
 from gistmap.naming.candidates import NARROW, Candidate, Role, shortlists
@@ -85,7 +85,8 @@ class Namer:
         `titles` may hold, for each label, names from Wikipedia to consider.
         """
         groups = contrast(self._tfidf, labels, int(labels.max(initial=-1)) + 1)
-        options, keywords = self._options(groups, self._role)
+        options, uses = self._options(groups, self._role)
+        keywords = self._keywords.of(groups, uses)
         lines = list(map(self._line, options))
         senses = [concepts(it, self._lexicon) for it in keywords]
         inside = members(labels, len(options))
@@ -114,7 +115,8 @@ class Namer:
     ) -> list[Description]:
         """Say what sets each subtopic apart within its topic. `tones` are the texts', -1 to 1."""
         groups = contrast(self._tfidf, labels, len(topic_of_label), topic_of_label)
-        options, keywords = self._options(groups, Role.SUBTOPIC, topic_of_label)
+        options, uses = self._options(groups, Role.SUBTOPIC, topic_of_label)
+        keywords = self._keywords.of(groups, uses)
         lines = list(map(self._line, options))
         tones = np.zeros(len(labels)) if tones is None else tones
         means = group_sums(tones, labels, len(options)) / np.maximum(groups.sizes, 1)
@@ -134,20 +136,20 @@ class Namer:
         """For each parent, a name that is true of all its topics, or else a list of theirs."""
         families = members(parent_of_topic)
         groups = contrast(self._tfidf, np.append(parent_of_topic, -1)[labels], len(families))
+        nouns = (
+            [it for it in found if it.kind == Kind.NOUN]
+            for found in self._options(groups, Role.SUBJECT)[0]
+        )
         options = [
-            [it for it in found if it.kind == Kind.NOUN][:_SHARED_LOOKED_AT]
-            if len(rows) > 1
-            else []
-            for found, rows in zip(self._options(groups, Role.SUBJECT)[0], families, strict=True)
+            it[:_SHARED_LOOKED_AT] if rows[1:].size else []
+            for it, rows in zip(nouns, families, strict=True)
         ]
         if self._meaning:
             inside = members(groups.labels, len(families))
             options = self._meaning.judged(options, inside, [[]] * len(families), {})
         sizes = np.bincount(labels[labels >= 0], minlength=len(topics))
-        taken, names = (
-            Taken(self._corpus.language, (topics[it[0]].name for it in families if len(it) == 1)),
-            [],
-        )
+        alone = (topics[rows[0]].name for rows in families if len(rows) == 1)
+        taken, names = Taken(self._corpus.language, alone), []
         for rows, found in zip(families, options, strict=True):
             children = [topics[it] for it in rows[np.argsort(-sizes[rows], kind="stable")]]
             true = (it for it in found[:1] if it.reach >= _MOST or it.support >= _SUPPORTED)
@@ -159,25 +161,26 @@ class Namer:
 
     def _options(
         self, groups: Groups, role: Role, family_of_group: Array | None = None
-    ) -> tuple[Options, list[list[Keyword]]]:
+    ) -> tuple[Options, Sparse]:
+        """With the number of each group's texts that hold each phrase."""
         uses = group_sums(self._grammar.phrases.counts, groups.labels, len(groups.sizes))
         uses.sort_indices()
-        found = shortlists(self._grammar, groups, uses, role, family_of_group)
-        return found, self._keywords.of(groups, uses)
+        return shortlists(self._grammar, groups, uses, role, family_of_group), uses
 
     def _with_gist(
-        self, options: list[Candidate], topic: str, tone: float, taken: Taken
+        self, options: list[Candidate], topic: str, tone: float, own: Taken
     ) -> list[Candidate]:
-        """A subtopic with no phrase of its own is its topic's praise, complaints or rest."""
+        """A subtopic with no phrase of its own is its topic's praise, complaints or rest.
+
+        `own` holds the topic's name.
+        """
         score = options[0].score if options else 0
-        is_core = bool(options) and self._speller.inside_sentence(options[0]) in taken
+        is_core = bool(options) and self._speller.inside_sentence(options[0]) in own
         is_narrow = not options or options[0].reach < NARROW
         options = with_list(self._grammar, options)
         if (is_core or is_narrow) and abs(tone) > _ONE_TONE and self._lexicon:
-            return [
-                Candidate(f"{topic} ({'praise' if tone > 0 else 'complaints'})", score),
-                *options,
-            ]
+            verdict = "praise" if tone > 0 else "complaints"
+            return [Candidate(f"{topic} ({verdict})", score), *options]
         if is_core:
             return [Candidate(in_general(topic, self._corpus.language), score), *options]
         return options

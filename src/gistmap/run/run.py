@@ -82,7 +82,7 @@ class Run:
         return self._then(after, f"the update from {new.source}", namer)
 
     def name_with(self, namer: LanguageModel, nodes: Sequence[int | str] = ()) -> "Run":
-        """Have a language model name some nodes, or all topics."""
+        """Have a language model name some nodes and those beneath them, or all."""
         ids = [find_node(self.result.tree, node).id for node in nodes]
         after = tidied(self.result, namer.named(self.result, ids or None))
         return self._then(after, f"the names from {namer.name}")
