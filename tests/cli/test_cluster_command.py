@@ -94,12 +94,12 @@ def test_a_rerun_replaces_only_its_own_unchanged_files(gistmap, example, rows_of
     (tmp_path / "out" / "notes.txt").write_text("mine")
     gistmap(*run, "-k", 4)
     topics = tmp_path / "out" / "topics.csv"
-    assert len(rows_of(topics)) == 4
+    assert len(rows_of(topics)) == 5  # with "Nothing to add"
     topics.write_text("my corrections")
     assert "--overwrite" in gistmap(*run, fails=True).stderr
     assert topics.read_text() == "my corrections"
     gistmap(*run, "-k", 5, "--overwrite")
-    assert len(rows_of(topics)) == 5
+    assert len(rows_of(topics)) == 6
     assert (tmp_path / "out" / "notes.txt").read_text() == "mine"
 
 

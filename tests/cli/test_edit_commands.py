@@ -8,7 +8,7 @@ import pytest
 
 from gistmap import GistMap, GistmapError
 from gistmap.features import featurizer
-from gistmap.fit import prepare
+from gistmap.fit import encoders
 from tests.support.subjects import EXAMPLES, WordEncoder, about, corpus, gistmap, rows_of, shown
 
 MESSAGES, NEXT_WEEK = EXAMPLES / "customer-messages.csv", EXAMPLES / "next-week.csv"
@@ -171,7 +171,7 @@ def encoder(monkeypatch):
     """In place of the default one."""
     stand_in = WordEncoder()
     stand_in.name, stand_in.revision, stand_in.width = "words", None, 48
-    for module in (prepare, featurizer):
+    for module in (encoders, featurizer):
         monkeypatch.setattr(module, "load_encoder", lambda *_, **__: stand_in)
     return stand_in
 
@@ -230,13 +230,14 @@ def test_a_language_model_is_asked_only_when_named(server, command, tmp_path, mo
     command("cluster", MESSAGES, "-o", run, "--encoder", "none", "-k", 4, *seeds, *asking)
     topics = {row["topic"]: row for row in rows_of(run / "topics.csv")}
     assert [topics[it]["name"][:9] for it in "0123"] == ["Passwords", *["Suggestio"] * 3]
-    assert {row["summary"] for row in topics.values()} == {"In a sentence."}
+    assert {topics[it]["summary"] for it in "0123"} == {"In a sentence."}
+    assert topics["4"]["name"] == "Nothing to add"
     command("split", run, 1)
     assert server.asked == 4
     command("split", run, 2, *asking)
     command("name", run, 1, *asking)
     assert (
-        GistMap.load(run).name_with(server.url, "any", [4]).model_.tree.names[4] == "Suggestion 8"
+        GistMap.load(run).name_with(server.url, "any", [5]).model_.tree.names[5] == "Suggestion 8"
     )
     stored = b"".join(path.read_bytes() for path in run.rglob("*") if path.is_file())
     assert b"a-key-for-this-test" not in stored

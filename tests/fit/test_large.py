@@ -48,8 +48,8 @@ def test_copies_and_blanks_past_the_sample():
     texts = [*TEXTS[:5000], *(f"{text} http://example.com/a" for text in TEXTS[:5000]), "", "n/a"]
     model = large(5).fit(texts)
     assert model.labels_[:5000].tolist() == model.labels_[5000:10_000].tolist()
-    assert model.result_.labelling.status[-2:] == ["empty", "empty"]
-    assert len(model.model_.keys) == len(model.result_.texts.features) == 5000
+    assert model.result_.labelling.status[-2:] == ["empty", "ok"]
+    assert len(model.model_.keys) == len(model.result_.texts.features) == 5001
 
 
 def test_own_embeddings_follow_their_rows():

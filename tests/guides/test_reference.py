@@ -37,7 +37,12 @@ def test_every_command_is_listed_with_exactly_its_options():
     rows = re.findall(r"^\| `gistmap ([a-z ]*[a-z]).*\|(.*)\|$", section("Commands"), re.M)
     listed = {name: flags(options) for name, options in rows}
     assert listed == {
-        name: {min(it.opts, key=len) for it in each.params if isinstance(it, click.Option)}
+        name: {
+            flag
+            for it in each.params
+            if isinstance(it, click.Option)
+            for flag in (min(it.opts, key=len), *it.secondary_opts)
+        }
         for name, each in commands(command)
     }
 
@@ -53,7 +58,11 @@ def test_every_public_name_is_listed():
     names = {
         *gistmap.__all__,
         *inspect.signature(gistmap.GistMap).parameters,
-        *(name for name in own if not re.match(r"_|set_\w+_request|model_|result_", name)),
+        *(
+            name
+            for name in own
+            if not re.match(r"_|set_\w+_request|get_params|model_|result_", name)
+        ),
         *(field.name for field in dataclasses.fields(gistmap.Seed)),
     }
     code = " ".join(re.findall(r"`(.+?)`", section("Library")))
@@ -64,6 +73,8 @@ def test_every_public_name_is_listed():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", (DOCS / page).read_text("utf-8"))
     for path, anchor in links:
-        target = ((DOCS / page).parent / path if path else DOCS / page).read_text("utf-8", "replace")
+        target = ((DOCS / page).parent / path if path else DOCS / page).read_text(
+            "utf-8", "replace"
+        )
         headings = re.findall(r"^#+ (.+)", target.lower(), re.M)
         assert anchor in ["", *(re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings)]

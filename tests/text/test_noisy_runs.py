@@ -26,7 +26,9 @@ def plain(messages) -> GistMap:
 
 def test_stock_answers_hide_no_topic(messages, plain):
     model = fit(messages + ["No comment", "n/a", "-", "none."] * 1000)
-    assert model.labels_.tolist() == plain.labels_.tolist() + [-1] * 4000
+    assert model.labels_[: len(messages)].tolist() == plain.labels_.tolist()
+    (apart,) = (topic.id for topic in model.topics_ if topic.name == "Nothing to add")
+    assert set(model.labels_[len(messages) :]) == {apart}
 
 
 def test_thousands_of_copies_hide_no_topic(messages):
@@ -52,7 +54,7 @@ def test_the_summary_lists_what_was_set_aside(messages, tmp_path):
     run = subprocess.run([sys.executable, "-m", "gistmap", *arguments], capture_output=True)
     assert run.returncode == 0, run.stderr
     assert all(footer[:40].encode() in run.stdout for footer in FOOTERS)
-    assert b"30 documents: n/a" in run.stdout
+    assert b"Nothing to add" in run.stdout
 
 
 def test_a_stop_word_file_lists_words_and_phrases(messages, tmp_path):

@@ -62,10 +62,11 @@ def _best(topics: Sequence[Topic], merit: Array, most: int = 1) -> list[int]:
 def _sizes(result: Result, rows: Rows) -> Iterator[Finding]:
     topics, chosen = result.topics, counted(result, rows)
     largest = "most mentioned" if result.has_mentions else "largest"
+    complaints, praise = "Complaints are most often about", "Praise goes most often to"
     kinds = [
         ("largest", None, "size", f"The {largest} topic is", f"The {largest} topics are"),
-        ("complaints", -1, "negative", *["Complaints are most often about"] * 2),
-        ("praise", 1, "positive", *["Praise goes most often to"] * 2),
+        ("complaints", -1, "negative", complaints, complaints),
+        ("praise", 1, "positive", praise, praise),
     ]
     for kind, tone, field, one, several in kinds[: 3 if result.has_mentions else 1]:
         if rows is None:  # These are the whole corpus's, even where the run holds a sample.

@@ -43,9 +43,12 @@ class Refiner:
         strays = sizes < min(max(_STRAY_ROWS, _STRAY_SHARE * len(labels)), sizes.mean() / 10)
         if not strays.any():
             return labels
-        scores = self._likelihoods(labels, len(sizes)) + self._prior(labels, len(sizes))
-        next_best = np.where(strays, -np.inf, scores).argmax(axis=1)
+        next_best = np.where(strays, -np.inf, self.scores(labels, len(sizes))).argmax(axis=1)
         return renumber(np.where(strays[labels], next_best, labels))
+
+    def scores(self, labels: Array, k: int) -> Array:
+        """Rows by clusters: the log of how likely each row is to belong to each."""
+        return np.asarray(self._likelihoods(labels, k) + self._prior(labels, k))
 
     def _likelihoods(self, labels: Array, k: int) -> Array:
         """Rows by clusters. Each row is left out of its own, or it would vote for itself."""

@@ -31,7 +31,7 @@ def group_average(runs: Sequence[Array], k: int) -> Array:
     groups = _large_groups(profiles @ profiles.T, sizes, k, least)[cells]
     means = group_sums(memberships, groups).toarray() / np.bincount(groups[groups >= 0])[:, None]
     closeness = memberships @ means.T.astype(np.float32)
-    return np.where(groups < 0, closeness.argmax(axis=1), groups)
+    return np.asarray(np.where(groups < 0, closeness.argmax(axis=1), groups))
 
 
 def _large_groups(likeness: Array, sizes: Array, k: int, least: float) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gistmap.arrays import Matrix, Sparse, unit_rows, used_columns
 from gistmap.errors import GistmapError
-from gistmap.features.featurizer import Featurizer, clean
+from gistmap.features.featurizer import Featurizer, clean, says_nothing
 from gistmap.features.unique import UniqueTexts
 from gistmap.fit.fit import check_enough
 from gistmap.fit.prepare import Resources, make_featurizer
@@ -39,7 +39,7 @@ class Views:
         raw = UniqueTexts.of(documents.texts)
         self._cleaner = Cleaner.learn(raw.texts, raw.copies)
         self.texts = UniqueTexts.of(clean(self._cleaner, documents.texts))
-        check_enough(documents, len(self.texts), 0)
+        check_enough(documents, sum(not says_nothing(text) for text in self.texts.texts), 0)
         texts, first_rows = np.unique(self.texts.of_row, return_index=True)
         self.rows = first_rows[texts >= 0]
         """The first document that holds each text."""

@@ -30,7 +30,7 @@ def word_shares(counts: Sparse, sums: Sparse, own: Array, scores: Array) -> Arra
     plain += [np.ascontiguousarray(each, np.float32) for each in real]
     # Made here, since each of NumPy's functions in a kernel adds to the first run's wait.
     width, longest = candidates.shape[1], np.diff(counts.indptr).max(initial=0)
-    plain += [shares, np.full(shares.shape[1], width), np.empty((longest, width + 1), np.float32)]
+    plain += [shares, np.full(scores.shape[1], width), np.empty((longest, width + 1), np.float32)]
     plain += [np.empty(width), np.empty(width)]
     _mix(*plain)
     return shares

@@ -58,6 +58,11 @@ class LanguageModel:
         return replace(result, tree=result.tree.changed(it for it in replies if it.id in chosen))
 
 
+def _has_subject(topic: Node) -> bool:
+    """Whether there is anything to name. "Nothing to add" and the like keep their names."""
+    return not topic.is_general and bool(topic.keywords or topic.examples)
+
+
 def name_with(topics: Sequence[Node], url: str, model: str, language: str) -> tuple[Node, ...]:
     """The topics with the model's names and summaries; the user's own names stay.
 
@@ -67,7 +72,7 @@ def name_with(topics: Sequence[Node], url: str, model: str, language: str) -> tu
     log.warning("Sending each topic's keywords and up to %d excerpts to %s.", _EXCERPTS, chat.host)
     instructions = _INSTRUCTIONS.format(language=language_name(language.partition("+")[0]))
     named = list(topics)
-    asked = [row for row, topic in enumerate(topics) if topic.keywords or topic.examples]
+    asked = [row for row, topic in enumerate(topics) if _has_subject(topic)]
     failures: Counter[str] = Counter()
     in_a_row = 0
     with stage("Naming", len(asked), "topics") as advance:
