@@ -112,7 +112,7 @@ def name_with(
                 in_a_row = 0
                 problem = _fault(name, material, language, encode)
                 node = node if problem else replace(node, summary=summary)
-                if not (problem or node.named_by_user or node.is_general):
+                if not (problem or node.named_by_user):
                     if name in Taken(language, _rivals(node, named)):
                         problem = "the model gave the name of another topic"
                     else:
@@ -126,14 +126,14 @@ def name_with(
 
 
 def _material(node: Node, nodes: Mapping[int, Node]) -> dict[str, Sequence[str]]:
-    """What shows a node's subject. A parent has only its topics' names."""
+    """What shows a node's subject. A parent has only its topics' names, and "Overall" has none."""
     found = {
         "keywords": node.keywords,
         "phrases": node.description.split(", ") if node.description else (),
         "excerpts": [example[:_EXCERPT_LENGTH] for example in node.examples[:_EXCERPTS]],
         "covers": [it.name for it in nodes.values() if it.above == node.id and it.is_topic],
     }
-    return {key: values for key, values in found.items() if values}
+    return {key: values for key, values in found.items() if values and not node.is_general}
 
 
 def _setting(node: Node, nodes: Mapping[int, Node]) -> dict[str, Sequence[str]]:
