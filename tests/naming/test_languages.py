@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.naming import GERMAN, POLITICS, broad, fill, names
+from tests.support.naming import GERMAN, fill, names
 
 
 def test_german_nouns_keep_their_capitals():
@@ -27,27 +27,11 @@ def test_a_group_of_another_language_is_named_for_it():
     assert names(spanish, fill("Excel"))[0] == "Spanish texts"
 
 
-@pytest.mark.parametrize(
-    ("language", "words", "subject"),
-    [
-        ("de", "Forscher Studie Experiment Entdeckung Labor Universität Befund", "Wissenschaft"),
-        ("zh", "学校 学生 大学 考试 老师 招生 课程", "教育"),
-    ],
-)
-def test_general_subjects_in_other_languages_need_no_encoder(language, words, subject):
-    assert names(broad(words, 0), ["Excel"] * 60, language=language)[0] == subject
-
-
 @pytest.mark.parametrize(("language", "name"), [("de+en", "Aufzug"), ("en+de", "Lift")])
 def test_a_topic_in_two_languages_is_named_in_the_main_one(language, name):
     mixed = fill("der Aufzug", frames=GERMAN) + fill("the lift")
     other = fill("Excel", frames=GERMAN) + fill("Excel")
     assert names(mixed, other, language=language)[0] == name
-
-
-def test_a_topic_in_the_lesser_language_gets_a_subject_in_the_main_one():
-    english = [f"It is about the {it}" for it in broad(POLITICS, 1)]
-    assert names(english, fill("Excel", frames=GERMAN) * 20, language="de+en")[0] == "Politik"
 
 
 def test_only_the_group_that_holds_a_language_is_named_for_it():

@@ -5,6 +5,7 @@ import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 
 from gistmap.errors import GistmapError
@@ -61,9 +62,9 @@ def answer(name):
     return json.dumps({"name": name, "summary": f"About {name}."})
 
 
-def ask(server, *replies, topics=TOPICS, path="/v1", language="en"):
+def ask(server, *replies, topics=TOPICS, path="/v1", language="en", **options):
     server.replies = list(replies)
-    return name_with(topics, server.url + path, "small", language)
+    return name_with(topics, server.url + path, "small", language, **options)
 
 
 def names(topics):
@@ -139,7 +140,9 @@ def test_the_users_names_stay_and_names_stay_unique(server, caplog):
         (200, {}, "<html>"),
         (200, {}, '{"choices": []}'),
         (200, {}, '{"choices": [{"message": {"content": null}}]}'),
-        (400, {}, "too long"),
+        (413, {}, "too long"),
+        answer("Card 4111 1111 1111"),
+        answer("These are all about one or two cards"),
         None,
     ],
 )
@@ -207,3 +210,35 @@ def test_a_bad_address_or_key_is_refused_without_showing_secrets(server, monkeyp
         ask(server)
     assert KEY not in str(refusal.value)
     assert not server.seen
+
+
+def test_a_schema_is_asked_for_until_the_server_refuses_it(server):
+    named = ask(server, answer("Cash"), (400, {}, "unknown field"), answer("Costs"), answer("Code"))
+    assert names(named) == ["Cash", "Costs", "Code"]
+    assert ["response_format" in body for *_, body in server.seen] == [True, True, False, False]
+
+
+def test_subtopics_and_parents_are_named_with_their_siblings_in_view(server):
+    nodes = (
+        replace(TOPICS[0], is_topic=True, above=12),
+        replace(TOPICS[1], is_topic=True, above=12),
+        Node(id=10, name="Lost", keywords=("lost",), above=0),
+        Node(id=11, name="New", keywords=("new",), above=0),
+        Node(id=12, name="Cards and fees"),
+    )
+    replies = map(answer, ["Bank cards", "Charges", "Lost cards", "Charges", "Banking"])
+    named = ask(server, *replies, topics=nodes)
+    assert names(named) == ["Bank cards", "Charges", "Lost cards", "New", "Banking"]
+    questions = [json.loads(body["messages"][1]["content"]) for *_, body in server.seen]
+    assert questions[0]["not_about"] == ["Fees"]
+    assert questions[2] == {"keywords": ["lost"], "part_of": "Bank cards", "not_about": ["New"]}
+    assert questions[4] == {"covers": ["Bank cards", "Charges"]}
+
+
+def test_a_name_far_from_the_texts_in_both_words_and_meaning_is_refused(server, caplog):
+    def encode(texts):
+        return np.eye(2)[[int(it == "Elevator pitch") for it in texts]]
+
+    replies = map(answer, ["Elevator pitch", "Charges", "PIN codes"])
+    assert names(ask(server, *replies, encode=encode)) == ["Cards", "Charges", "PIN codes"]
+    assert "the texts do not bear out" in caplog.text

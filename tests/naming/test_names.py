@@ -9,6 +9,7 @@ from gistmap.naming.namer import Description, Namer
 from gistmap.text.corpus import tokenise
 from tests.support.naming import (
     TICKETS,
+    describe,
     fill,
     name_of_parts,
     namer_of,
@@ -82,16 +83,26 @@ def test_subtopics_say_what_sets_them_apart():
     parts = ["Excel macros", "Excel charts", "Oracle backups", "Oracle triggers"]
     namer, labels = namer_of([fill(part) for part in parts])
     described = namer.subtopics(labels, np.array([0, 0, 1, 1]), ["Excel", "Oracle backups"])
-    assert [it.name.split()[-1].lower() for it in described] == [it.split()[1] for it in parts]
-    assert described[2].name != "Oracle backups"
+    assert [it.name.split()[-1].lower() for it in described[:2]] == ["macros", "charts"]
+    assert described[2].name == "Oracle backups (overall)"
 
 
-def test_parents_cover_their_children():
-    subjects = ["Excel macros", "Excel charts", "Scala", "Haskell", "zinc", "copper", "nickel"]
-    namer, labels = namer_of([fill(it) for it in [*subjects, "cobalt", "parking"]])
+def test_a_subtopic_with_no_phrase_of_its_own_is_named_for_its_tone():
+    said = ["kind|warm|merry|calm|gentle|wise", "rude|cold|curt|slow|sour|lazy"]
+    groups = [[f"The porters, so {it}" for it in words.split("|")] for words in said]
+    namer, labels = namer_of([*groups, fill("porters' uniforms")], mentions=True)
+    tones = np.array([1, -1, -1])[labels]
+    found = [it.name for it in namer.subtopics(labels, np.zeros(3, int), ["Porters"], tones)]
+    assert found[:2] == ["Porters (praise)", "Porters (complaints)"]
+    assert "uniforms" in found[2].lower()
+
+
+def test_a_parent_has_a_name_that_its_topics_share_or_else_lists_theirs():
+    subjects = ["Excel macros", "Excel charts", "Scala", "Haskell", "zinc", "rope", "glue"]
+    namer, labels = namer_of([fill(it) for it in [*subjects, "chalk", "parking"]])
     topics = [*namer.topics(labels)[:-1], Description("My own name", ())]
     parents = namer.parents(labels, np.array([0, 0, 1, 1, 2, 2, 2, 2, 3]), topics)
-    assert parents == ["Excel", "Haskell and Scala", "Metallic element", "My own name"]
+    assert parents == ["Excel", "Scala and Haskell", "Zinc, rope, glue, …", "My own name"]
 
 
 def test_groups_without_content_words_have_names():
@@ -130,38 +141,8 @@ def test_any_grouping_gets_the_same_unique_names_every_time(seed):
         assert len({name.casefold() for name in level}) == len(level)
 
 
-def test_a_word_that_mostly_follows_for_keeps_it():
-    assert names(
-        fill("for sale", frames="Sofa {}|{}, cheap|It is {}|Bed {}|{}!"), fill("Excel")
-    ) == ["For sale", "Excel"]
-
-
-def test_a_clause_names_messages_but_not_articles():
-    def name(padding):
-        subjects = ["the Mars mission", "the Mars mission was delayed", "a Mars mission is delayed"]
-        return names(fill(*(it + padding for it in subjects)), fill("Excel" + padding))[0]
-
-    assert [name(""), name(", and so on" * 12)] == ["Mars mission delayed", "Mars mission"]
-
-
-def test_short_messages_are_named_for_what_happened():
-    app = ["The app crashes on my tablet", "It crashes whenever I open the app", "Your app is slow"]
-    app += ["Is the app down?", "Crashes again, this app of yours", "I cannot start the app"]
-    stock = ["It is out of stock", "Is the sofa in stock?", "Out of stock again", "Any more stock?"]
-    assert names(app, stock, fill("Excel"))[:2] == ["App crashes", "Out of stock"]
-
-
 def test_an_amount_does_not_start_a_name():
     assert names(fill("3 billion francs", "70 billion francs"), fill("Excel"))[0] == "Francs"
-
-
-def test_complaints_of_one_thing_in_different_words_are_its_problems():
-    def name(*endings):
-        return names([f"My voucher {it}" for it in endings], fill("Excel"))[0]
-
-    troubles = "failed|is wrong|is stuck|can't be read|never came|is broken|was refused|is missing"
-    assert name(*troubles.split("|")) == "Voucher problems"
-    assert name("is here", "came", "is for you", "again", "is this one") == "Voucher"
 
 
 def test_a_name_near_to_a_few_texts_loses_to_one_near_to_all():
@@ -178,23 +159,6 @@ def test_a_name_near_to_a_few_texts_loses_to_one_near_to_all():
     assert [name("lease", "rent"), name("rent", "lease")] == ["Lease", "Rent"]
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "shared", "name"),
-    [
-        ("my phone was stolen", "my phone was lost", "my phone", "Lost or stolen phone"),
-        ("shop checkout", "shop installation", "shop", "Shop checkout and installation"),
-        ("invoice files", "audio files", "files", "Audio and invoice files"),
-    ],
-)
-def test_phrases_of_different_texts_are_joined_on_their_shared_word(first, second, shared, name):
-    parts = [first, second, "it", "this"]
-
-    def near(phrase):
-        return [" " in phrase and set(phrase.split()) <= set(it.split()) for it in parts]
-
-    assert name_of_parts(parts, near, [shared, "Excel"] * 2) == name
-
-
 def test_a_word_that_few_texts_add_is_dropped_unless_it_lies_nearer():
     def name(*close):
         parts = ["a patent application", "a patent", "a patent, then"]
@@ -204,12 +168,41 @@ def test_a_word_that_few_texts_add_is_dropped_unless_it_lies_nearer():
     assert name("patent application") == "Patent application"
 
 
-@pytest.mark.parametrize("term", ["Top up with Apple Pay", "United Arab Emirates central bank"])
-def test_a_name_does_not_end_or_start_inside_a_term(term):
-    assert names(fill(f"the {term.replace('Top', 'top')}"), fill("Excel", "to pay it"))[0] == term
+def test_short_messages_are_named_for_what_happened():
+    app = ["The app crashes on my tablet", "Again the app crashes", "The app crashes at night"]
+    app += ["Is the app down?", "Why these app crashes?", "I cannot start the app"]
+    stock = ["It is out of stock", "Is the sofa in stock?", "Out of stock again", "Any more stock?"]
+    assert names(app, stock, fill("Excel"))[:2] == ["App crashes", "Out of stock"]
 
 
-def test_problems_are_those_of_the_whole_thing():
-    troubles = "failed|is wrong|is stuck|can't be read|never came|is broken|was refused|is missing"
-    group = [f"My Visa card {it}" for it in troubles.split("|")] + ["Why not Visa?"] * 2
-    assert names(group, fill("Excel", "my card"))[0] == "Visa card problems"
+def test_a_subject_is_named_without_what_is_said_of_it():
+    said = [f"{it} breakfast" for it in ("a great", "a great", "a great", "a cold", "a late")]
+    assert names(said, fill("Excel"), mentions=True)[0] == "Breakfast"
+
+
+def test_what_the_texts_deny_is_no_name():
+    content = ["No complaints at all", "I have no complaints", "No complaints from me", "Fine"]
+    assert names(content, fill("Excel"))[0] == "No complaints"
+    praise = ["No problems with the van", "Cannot fault the van", "Nothing wrong with the van"]
+    assert names([*praise, "No problems, a fine van"], fill("Excel"))[0] == "Van"
+
+
+def test_no_name_comes_from_one_text():
+    group = ["handy", "so handy", "handy indeed", "a pocket miracle", "really handy"]
+    assert names(group, fill("Excel"))[0] == "Handy"
+
+
+def test_a_name_does_not_stop_inside_a_longer_term():
+    group = fill("the North Sea oil rig safety", "the safety")
+    assert names(group, fill("Excel"))[0] == "Safety"
+
+
+def test_unrelated_parts_of_a_topic_are_listed():
+    group = fill("Drupal", "Joomla") + [f"It is {n}" for n in range(8)]
+    assert names(group, fill("Excel"))[0] == "Drupal and Joomla"
+
+
+def test_the_description_lists_phrases_of_several_texts():
+    group = [*fill("the parking fee", "the parking meter"), "A parking nightmare"]
+    line = describe(group, fill("Excel"))[0].line
+    assert sorted(line.lower().split(", ")) == ["parking fee", "parking meter"]

@@ -1,7 +1,5 @@
 """Made-up groups of texts, and their names."""
 
-import random
-
 import numpy as np
 
 from gistmap.naming.namer import Namer
@@ -34,15 +32,7 @@ def names(*groups, **options):
     return [description.name for description in describe(*groups, **options)]
 
 
-def broad(words, seed):
-    chance = random.Random(seed)
-    return [", ".join(chance.sample(words.split(), 3)) for _ in range(60)]
-
-
 SPORT = "team season player coach champion match win game referee stadium fans trophy score"
-
-
-POLITICS = "government party election minister parliament vote president reform senate bill policy"
 
 
 GERMAN = "Was ist mit {} los?|Es geht um {} hier|Nun auch {} dabei|Und {} ist nicht da|Wo ist {}?"

@@ -45,6 +45,7 @@ WEIGHTS: dict[str, tuple[float, float, float]] = {
     Kind.EITHER: (-0.75, -0.8, -0.7),
     Kind.PREDICATE: (-0.9, -1.0, -0.55),
     Kind.QUALITY: (-1.9, -1.5, -1.15),
+    Kind.VERB: (-3.5, -3.5, -3.5),  # a last resort
 }
 """A phrase's score is its kind's weight, plus each sign from `_signs` times its weight.
 

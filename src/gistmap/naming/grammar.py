@@ -11,7 +11,7 @@ import numpy as np
 from gistmap.arrays import Array, Sparse
 from gistmap.mentions.lists import read_list
 from gistmap.naming.languages import Minorities
-from gistmap.naming.word_classes import ADJECTIVE, EITHER, GERUND, NOUN, VERB, word_class
+from gistmap.naming.word_classes import ADJECTIVE, EITHER, NOUN, VERB, word_class
 from gistmap.text.corpus import Corpus, number
 from gistmap.text.phrases import Openings, find_phrases
 from gistmap.text.scan import UNSPACED_RUN
@@ -102,12 +102,13 @@ class Kind(StrEnum):
     NOUN = "(?:Ns?|E(?=.)|[NEVA]u)*(?:Ns*|[NEVA]u)|sN+|HH|HHN|NHH"
     EITHER = "[ANE]*E|NH|HHH|HHHH"
     QUALIFIED = "{thing}|O+N+|N+O+"
-    LINKED = "{thing}[pc]{thing}|O*N+O*[pc]+N+O*"
+    LINKED = "{thing}[pc]{thing}|O*N+O*[pc]+[NO]+"
     STATE = "{thing}Du?|upN"
     PREDICATE = "N+A"
     NEGATED = "(?:{thing}|A)x[ADG]u?|n{thing}|x[AD]|kp?[VE][up]?N?|nO|npN"
     ACTION = "[AVN]*G|V{thing}|[VGD]p{thing}|[GV]{thing}p{thing}"
     QUALITY = "A|[AD]c[AD]|O(?:cO)?"
+    VERB = "[VDH]"
 
 
 _THING = "(?:[ADGNE]s?|[AD]c(?=[AD])|[NEVA]u)*(?:[NE]s*|[NEVA]u)"
@@ -255,7 +256,7 @@ class Grammar:
         if known in (NOUN, EITHER) and self._with_particle[word] > 0.5:
             return VERB  # the "top" of "top up" cannot end a name
         if known == NOUN:
-            return GERUND if plain.endswith("ing") and self._as_verb[word] > 0.4 else NOUN
+            return NOUN
         # A capital makes a name, except of an adjective that leans on the next word: "Greek".
         if not self.is_common(word) and (known != ADJECTIVE or self.as_last[word] > 0.35):
             return NOUN

@@ -72,7 +72,7 @@ class Keywords:
         if sense >= 0:
             marks.add(("sense", sense))
         if self._grammar.language == "en":
-            plain = [phrases.openings.vocabulary[it] for it in words]
+            plain = [it.removesuffix("s") for it in text.lower().split()]
             marks |= {*plain, *(_DERIVING.sub("", it) for it in plain)}
         return Keyword(text, int(stem_of_word[word]), sense), marks
 

@@ -34,10 +34,12 @@ _ONE_TONE = 0.5
 _SIZE = 0.2
 """The weight of a group's log size, where two groups want one name."""
 _SHARED_LOOKED_AT = 4
-_MOST, _SUPPORTED = 0.5, 0.8
+_MOST, _SUPPORTED = 0.6, 0.8
 """The reach, or else the support, with which a phrase is true of a parent."""
 _PHRASES_DESCRIBING = 5
-_UNDESCRIPTIVE = (Kind.ACTION, Kind.EITHER)
+_DESCRIPTIVE = 2.5
+"""How far a single word may score below the name."""
+_UNDESCRIPTIVE = (Kind.ACTION, Kind.EITHER, Kind.VERB)
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,7 @@ class Namer:
         taken, names = Taken(self._corpus.language, alone), []
         for rows, found in zip(families, options, strict=True):
             children = [topics[it] for it in rows[np.argsort(-sizes[rows], kind="stable")]]
-            true = (it for it in found[:1] if it.reach >= _MOST or it.support >= _SUPPORTED)
+            true = (it for it in found if it.reach >= _MOST or it.support >= _SUPPORTED)
             offers = (sentence_case(self._speller.inside_sentence(it)) for it in true)
             last = listed(children, self._corpus.language)
             names.append(next((name for name in offers if name not in taken), last))
@@ -189,7 +191,12 @@ class Namer:
         """Phrases of several texts each, of which every one adds a word to those before it."""
         said: set[int] = set()
         chosen: list[str] = []
-        telling = options[:1] + [it for it in options[1:] if it.kind not in _UNDESCRIPTIVE]
+        least = options[0].score - _DESCRIPTIVE if options else 0
+        telling = options[:1] + [
+            it
+            for it in options[1:]
+            if it.kind not in _UNDESCRIPTIVE and (it.score > least or len(it.stems) > 1)
+        ]
         for it in sorted(telling, key=lambda it: len(it.stems) == 1):
             if it.texts > 1 and not it.stems <= said and len(chosen) < _PHRASES_DESCRIBING:
                 said |= it.stems

@@ -48,9 +48,6 @@ class Speller:
             return ""
         if not self._grammar.has_case and is_acronym(text):
             return text.upper()
-        word = self._grammar.place_of_word.get(text)
-        if word is not None and not lexicon.base_forms(text):  # a product, if often capitalised
-            return self._openings.elect(word, self._openings.votes(word), capitals=2)
         senses = (sense for lemma in lexicon.base_forms(text) for sense in lexicon.senses(lemma))
         heads = [lexicon.heads[sense] for sense in senses]
         if any(map(str.islower, heads)):

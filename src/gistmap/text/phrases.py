@@ -224,17 +224,19 @@ def find_phrases(
     uses, extended = openings.uses, np.zeros(size)
     found = [(stream[places], places)]
     least = 1 if len(stream) < _FEW_TOKENS else 2
-    for length in range(2, LONGEST + 1):
+    for length in range(2, LONGEST + 2):
         shorter, places = found[-1]
         joins = np.flatnonzero((np.diff(places) == 1) & (np.diff(texts[places]) == 0))
         pairs = shorter[joins] * len(words) + shorter[joins + 1]
         distinct, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
         recurs = counts >= least
         heads, tails = np.divmod(distinct[recurs], len(words))
-        longer = words[heads]
-        longer[:, length - 1] = words[tails, length - 2]
-        for part, added in ((heads, longer[:, length - 1]), (tails, longer[:, 0])):
+        longer, last = words[heads], words[tails, length - 2]
+        for part, added in ((heads, last), (tails, longer[:, 0])):
             np.maximum.at(extended, part, counts[recurs] * binds[added])
+        if length > LONGEST:  # these only show which phrases are cut short
+            break
+        longer[:, length - 1] = last
         numbers = len(words) + np.cumsum(recurs) - 1
         found.append((numbers[which][recurs[which]], places[joins][recurs[which]]))
         words = np.concatenate([words, longer])
