@@ -232,13 +232,14 @@ def test_a_language_model_is_asked_only_when_named(server, command, tmp_path, mo
     assert [topics[it]["name"][:9] for it in "0123"] == ["Passwords", *["Suggestio"] * 3]
     assert {topics[it]["summary"] for it in "0123"} == {"In a sentence."}
     assert topics["4"]["name"] == "Nothing to add"
+    asked = server.asked
     command("split", run, 1)
-    assert server.asked == 4
+    assert server.asked == asked > 4  # the subtopics were named too
     command("split", run, 2, *asking)
     command("name", run, 1, *asking)
-    assert (
-        GistMap.load(run).name_with(server.url, "any", [5]).model_.tree.names[5] == "Suggestion 8"
-    )
+    assert server.asked > asked
+    next_name = f"Suggestion {server.asked + 1}"
+    assert GistMap.load(run).name_with(server.url, "any", [4]).model_.tree.names[4] == next_name
     stored = b"".join(path.read_bytes() for path in run.rglob("*") if path.is_file())
     assert b"a-key-for-this-test" not in stored
     assert server.url.encode() not in stored

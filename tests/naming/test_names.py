@@ -88,11 +88,10 @@ def test_subtopics_say_what_sets_them_apart():
 
 
 def test_a_subtopic_with_no_phrase_of_its_own_is_named_for_its_tone():
-    said = ["kind|warm|merry|calm|gentle|wise", "rude|cold|curt|slow|sour|lazy"]
+    said = ["polite|helpful|calm|gentle|quick|wise", "rude|awful|slow|lazy|useless|curt"]
     groups = [[f"The porters, so {it}" for it in words.split("|")] for words in said]
     namer, labels = namer_of([*groups, fill("porters' uniforms")], mentions=True)
-    tones = np.array([1, -1, -1])[labels]
-    found = [it.name for it in namer.subtopics(labels, np.zeros(3, int), ["Porters"], tones)]
+    found = [it.name for it in namer.subtopics(labels, np.zeros(3, int), ["Porters"])]
     assert found[:2] == ["Porters (praise)", "Porters (complaints)"]
     assert "uniforms" in found[2].lower()
 

@@ -144,10 +144,7 @@ def described(result: Result, nodes: Sequence[int], *, rename: bool = False) -> 
         background = background[tree.places(result.predictions["leaf"][background], nodes) < 0]
         texts = np.concatenate([*inside.values(), background])
         job, leaves = job_for(result, texts), result.predictions["leaf"][texts]
-        tones = result.parts.leanings(len(result.texts))[texts] if rename else None
-        describer = Describer(
-            result.featurizer, job.corpus, job.vectors, leaves, rename=rename, tones=tones
-        )
+        describer = Describer(result.featurizer, job.corpus, job.vectors, leaves, rename=rename)
         tree = describer.nodes(tree, filled)
     return replace(result, tree=tree)
 

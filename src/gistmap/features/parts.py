@@ -60,10 +60,6 @@ class Parts:
     def per_document(self) -> Array:
         return np.bincount(self.rows, minlength=len(self.keys))
 
-    def leanings(self, texts: int) -> Array:
-        """For each of so many unique texts, the tone that most of its parts have."""
-        return np.asarray(np.sign(np.bincount(self.texts, self.table["tone"], texts)))
-
     def take(self, rows: Array) -> "Parts":
         """The parts of some documents, which become rows 0, 1, ...; -1 gives a blank document."""
         counts = np.append(self.per_document, 0)

@@ -131,7 +131,7 @@ def _read(
         features = Features(featurizer.terms(corpus), as_int8(points))
         tone = learning.result()
     parts = with_tones(parts, texts, tone.tones(clauses)) if tone else parts
-    leaning = parts.leanings(len(texts))[:, None]
+    leaning = np.sign(np.bincount(parts.texts, parts.table["tone"]))[:, None]
     said = unit_rows(principal(centred(vectors) if vectors.size else points, _AXES))
     wording = np.hstack([said, _TONE_WEIGHT * leaning], dtype=np.float32)
     sample = _Sample(parts, texts, corpus, clauses, features, space, wording)
@@ -265,14 +265,7 @@ def _named(
     if not topics:
         return tree
     log.info("Naming %s topics", len(topics))
-    describer = Describer(
-        featurizer,
-        sample.corpus,
-        points,
-        leaves,
-        rename=True,
-        tones=sample.parts.leanings(len(leaves)),
-    )
+    describer = Describer(featurizer, sample.corpus, points, leaves, rename=True)
     tree = describer.nodes(tree, topics, points)
     topics = [it for it in topics if not tree[it].is_general and not tree[it].named_by_user]
     if len(topics) < 2:

@@ -22,7 +22,6 @@ class Describer:
     """Describes nodes from some texts and their `leaves`. Other nodes' texts are the background.
 
     With `rename` it also names them, unless the user has. Only that needs the encoder.
-    `tones` are the texts', from -1 to 1, in a run with mentions.
     """
 
     def __init__(
@@ -33,9 +32,7 @@ class Describer:
         leaves: Array,
         *,
         rename: bool,
-        tones: Array | None = None,
     ) -> None:
-        self._tones = tones
         self._corpus, self._vectors, self._leaves, self._rename = corpus, vectors, leaves, rename
         self._knowledge = featurizer.knowledge
         encode = featurizer.embed if rename and featurizer.can_encode else None
@@ -94,7 +91,7 @@ class Describer:
         if not len(leaves):
             return tree
         finer = np.where(np.isin(self._leaves, leaves), np.searchsorted(leaves, self._leaves), -1)
-        found = self._namer.subtopics(finer, owners, [tree[it].name for it in ids], self._tones)
+        found = self._namer.subtopics(finer, owners, [tree[it].name for it in ids])
         new_ids, named = tree.new_ids(len(leaves), topics=False), leaves.tolist()
         subtopics = [
             Node(

@@ -26,6 +26,8 @@ _NAMES = {
     "uk": ("Нічого додати", "Загалом", "Інше"),
     "zh": ("没有意见", "总体", "其他"),
 }
+_IN_GENERAL = {"de": "allgemein", "fr": "en général", "sv": "allmänt"}
+"""Where the name for `overall` is a noun, which cannot qualify another."""
 
 
 def general_name(kind: str, language: str, taken: Iterable[str]) -> str:
@@ -39,4 +41,5 @@ def general_name(kind: str, language: str, taken: Iterable[str]) -> str:
 
 def in_general(topic: str, language: str) -> str:
     """The name of a subtopic that speaks of its topic and of nothing more."""
-    return f"{topic} ({general_name('overall', language, ()).lower()})"
+    word = _IN_GENERAL.get(language.partition("+")[0]) or general_name("overall", language, ())
+    return f"{topic} ({word.lower()})"

@@ -1,7 +1,7 @@
 """Choose each group's name and description from its phrases, or from broader names."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from gistmap.arrays import Array, Sparse, group_sums, members
 from gistmap.knowledge.wordnet import load_lexicon
+from gistmap.mentions.cues import cue_tones, tone_cues
 from gistmap.naming.broad import used_fields
 from gistmap.naming.candidates import NARROW, Candidate, Role, shortlists
 from gistmap.naming.concepts import concepts
@@ -29,7 +30,8 @@ from gistmap.views.words import inverse_frequency, tfidf
 Options = list[list[Candidate]]
 """Each group's possible names, best first."""
 
-_ONE_TONE = 0.5
+_TONES_READ = 40
+_ONE_TONE = 0.4
 """The mean of tones from -1 to 1."""
 _SIZE = 0.2
 """The weight of a group's log size, where two groups want one name."""
@@ -109,23 +111,17 @@ class Namer:
         return list(map(Description, names, map(_texts, keywords), lines, map(tuple, senses)))
 
     def subtopics(
-        self,
-        labels: Array,
-        topic_of_label: Array,
-        topic_names: Sequence[str],
-        tones: Array | None = None,
+        self, labels: Array, topic_of_label: Array, topic_names: Sequence[str]
     ) -> list[Description]:
-        """Say what sets each subtopic apart within its topic. `tones` are the texts', -1 to 1."""
+        """Say what sets each subtopic apart within its topic."""
         groups = contrast(self._tfidf, labels, len(topic_of_label), topic_of_label)
         options, uses = self._options(groups, Role.SUBTOPIC, topic_of_label)
         keywords = self._keywords.of(groups, uses)
         lines = list(map(self._line, options))
-        tones = np.zeros(len(labels)) if tones is None else tones
-        means = group_sums(tones, labels, len(options)) / np.maximum(groups.sizes, 1)
-        own = [Taken(self._corpus.language, [name]) for name in topic_names]
+        inside = members(labels, len(options))
         options = [
-            self._with_gist(found, topic_names[topic], tone, own[topic])
-            for found, topic, tone in zip(options, topic_of_label, means, strict=True)
+            self._with_gist(found, topic_names[topic], texts)
+            for found, topic, texts in zip(options, topic_of_label, inside, strict=True)
         ]
         above = Taken(self._corpus.language, topic_names)
         families = [above.copy() for _ in topic_names]
@@ -154,9 +150,11 @@ class Namer:
         taken, names = Taken(self._corpus.language, alone), []
         for rows, found in zip(families, options, strict=True):
             children = [topics[it] for it in rows[np.argsort(-sizes[rows], kind="stable")]]
-            true = (it for it in found if it.reach >= _MOST or it.support >= _SUPPORTED)
+            true = (it for it in found[:2] if it.reach >= _MOST or it.support >= _SUPPORTED)
             offers = (sentence_case(self._speller.inside_sentence(it)) for it in true)
-            last = listed(children, self._corpus.language)
+            # A list of lists would be unreadable.
+            short = [replace(it, name=it.name.partition(", ")[0]) for it in children]
+            last = listed(short if rows[1:].size else children, self._corpus.language)
             names.append(next((name for name in offers if name not in taken), last))
             taken.add(names[-1])
         return names
@@ -169,23 +167,24 @@ class Namer:
         uses.sort_indices()
         return shortlists(self._grammar, groups, uses, role, family_of_group), uses
 
-    def _with_gist(
-        self, options: list[Candidate], topic: str, tone: float, own: Taken
-    ) -> list[Candidate]:
-        """A subtopic with no phrase of its own is its topic's praise, complaints or rest.
-
-        `own` holds the topic's name.
-        """
-        score = options[0].score if options else 0
-        is_core = bool(options) and self._speller.inside_sentence(options[0]) in own
-        is_narrow = not options or options[0].reach < NARROW
+    def _with_gist(self, options: list[Candidate], topic: str, texts: Array) -> list[Candidate]:
+        """A subtopic with no phrase of its own is its topic's praise, complaints or rest."""
+        best = options[0] if options else Candidate("", 0)
+        is_core = self._speller.inside_sentence(best) in Taken(self._corpus.language, [topic])
         options = with_list(self._grammar, options)
-        if (is_core or is_narrow) and abs(tone) > _ONE_TONE and self._lexicon:
-            verdict = "praise" if tone > 0 else "complaints"
-            return [Candidate(f"{topic} ({verdict})", score), *options]
+        if (is_core or best.reach < NARROW) and (verdict := self._verdict(texts)):
+            return [Candidate(f"{topic} ({verdict})", best.score), *options]
         if is_core:
-            return [Candidate(in_general(topic, self._corpus.language), score), *options]
+            return [Candidate(in_general(topic, self._corpus.language), best.score), *options]
         return options
+
+    def _verdict(self, texts: Array) -> str:
+        """What English mentions are, if many say so outright. Their tone alone may be a guess."""
+        if self._role != Role.SUBJECT or self._lexicon is None or not len(texts):
+            return ""
+        sample = texts[:: 1 + len(texts) // _TONES_READ].tolist()
+        tone = cue_tones(tone_cues([self._corpus.texts[it] for it in sample])).mean()
+        return "praise" if tone > _ONE_TONE else "complaints" if tone < -_ONE_TONE else ""
 
     def _line(self, options: list[Candidate]) -> str:
         """Phrases of several texts each, of which every one adds a word to those before it."""

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 _MOST_LISTED = 3
+_SAME_WORD = 5
+"""Letters that the forms of a word share."""
 
 
 class Named(Protocol):
@@ -28,7 +30,7 @@ def listed(children: Sequence[Named], language: str) -> str:
 
 def _inside_sentence(child: Named) -> str:
     """The keywords show whether the texts write the name's first word with a capital."""
-    first = child.name.split()[0]
-    words = " ".join(child.keywords).split()
-    has_capital = not first.istitle() or any(word.startswith(first[:4]) for word in words)
-    return child.name if has_capital else child.name[0].lower() + child.name[1:]
+    lowered = child.name[0].lower() + child.name[1:]
+    start = lowered.split()[0].removesuffix("s")[:_SAME_WORD]
+    is_common = any(word.startswith(start) for word in " ".join(child.keywords).split())
+    return lowered if is_common else child.name
