@@ -55,6 +55,14 @@ def test_names_alone_are_matched_by_meaning_and_may_cover_everything():
         assert np.mean(named_rows(model) == np.repeat(FIRST, 30)) > (0.8 if k == 6 else 0.99)
 
 
+def test_a_seed_takes_nothing_that_is_merely_near(messages, subjects):
+    model = GistMap(seed_topics=["Mortgage", "Car insurance", "Passwords"]).fit(messages)
+    mortgage, insurance, passwords = (np.array(subjects)[model.labels_ == it] for it in range(3))
+    assert len(mortgage) + len(insurance) <= 3
+    assert len(passwords) >= 8
+    assert set(passwords) == {"account login"}
+
+
 def test_seeds_that_match_nothing_or_have_no_words_still_stand():
     model = GistMap(encoder="none", seed_topics=["Zzz", "42"]).fit(corpus())
     assert model.labels_.min() >= 2

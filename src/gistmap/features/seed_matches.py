@@ -16,6 +16,9 @@ _WORDS_PART = 0.15
 _POINTS_SCALE = 0.6  # centred points lie further apart than an encoder's vectors
 _BY_MEANING, _BY_WORDS = 0.36, 0.15
 """What a seed's best texts must reach for its subject to be there at all."""
+_RIVAL_PART = 0.67
+"""Of a text's cosine with its own cluster's texts, which a seed must beat. At 0.8, broad names such
+as "Sports" fail."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +47,29 @@ class Matches:
         unrelated = unrelated_cosine(features)
         return Matches(words, (cosines(features, directions) - unrelated) / (1 - unrelated))
 
+    @property
+    def evidence(self) -> Array:
+        """Above one where a text is plainly about a seed."""
+        if self.meaning is None:
+            return self.words / _BY_WORDS
+        return np.asarray((self.meaning + 2 * _WORDS_PART * self.words) / _BY_MEANING)
+
+    def lead(self, features: Features, clusters: Array) -> Array:
+        """Above zero where a seed is nearly as close to a text as the texts of its cluster are.
+
+        Among bank customers' questions, "Mortgage" is near to all, but not that near.
+        """
+        if (vectors := features.unit_vectors) is None or self.meaning is None:
+            return np.ones_like(self.words)
+        sums, others = group_sums(vectors, clusters), np.bincount(clusters)[clusters] - 1
+        alike = ((vectors * sums[clusters]).sum(axis=1) - 1) / np.maximum(others, 1)
+        unrelated = unrelated_cosine(features)
+        rival = (alike - unrelated) / (1 - unrelated)
+        return np.asarray(_BY_MEANING * self.evidence - _RIVAL_PART * rival[:, None])
+
     def strength(self, rows: Array | slice, best: int) -> Array:
         """For each seed, above one if the `best` of these texts are about it."""
-        evidence = self.words[rows] / _BY_WORDS
-        if self.meaning is not None:
-            evidence = (self.meaning[rows] + 2 * _WORDS_PART * self.words[rows]) / _BY_MEANING
-        return np.asarray(np.sort(evidence, axis=0)[-best:].mean(axis=0))
+        return np.asarray(np.sort(self.evidence[rows], axis=0)[-best:].mean(axis=0))
 
     def affinities(self, points: Array, known: Array) -> Array:
         """Above or below the average text's, in cosines. `known` gives some texts' seeds."""

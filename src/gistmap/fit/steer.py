@@ -27,10 +27,16 @@ from gistmap.seeds.seed import Seed
 _PRIOR = 10
 _TELLING = 20  # texts, which show that a subject is there
 _SMOOTHING, _OWN_PART = 5, 0.3
-_NEAR, _FAR = 0.15, 0.3
-"""How far below its best texts a seed reaches: further if the seeds seem meant to cover all."""
-_MOST_OF_ALL = 0.45
-_LEAST_PART = 0.2
+_NEAR, _FAR = (0.15, 0.3), (0.3, 0.2)
+"""How far below its best texts a seed reaches, and the least part of their affinity that it takes:
+further if the seeds are meant to cover all."""
+_MOST_SKEW, _CLEAR_PART = 0.4, 0.5
+"""A seed that fits only some of a cluster, as "Tennis" does sport, leaves a long upper tail there.
+That is excused only where the whole cluster has this part of the best texts' affinity."""
+_ENOUGH_SEEDS = 0.8
+"""For each cluster that the method found. So many seeds are meant to cover all."""
+_EVIDENT = 0.85
+"""The `Matches.evidence` from which a seed may take one text out of another subject's cluster."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +48,13 @@ class _Claims:
     peak: Array
     known: Array
     present: Array
+    lead: Array
+    """Texts by seeds: above zero where the seed is about as near as the text's own cluster."""
+    evident: Array
+    """Texts by seeds: whether the text itself, or an example, speaks for the seed."""
 
-    def margins(self, reach: float) -> Array:
-        """Above zero where a seed claims a text."""
-        return np.asarray(self.smoothed - np.maximum(_LEAST_PART * self.peak, self.peak - reach))
+    def floors(self, reach: tuple[float, float]) -> Array:
+        return np.asarray(np.maximum(self.peak - reach[0], reach[1] * self.peak))
 
 
 def steer(
@@ -60,13 +69,15 @@ def steer(
     """Seeds are the labels 0, 1, ..., which may stay unused; other topics follow."""
     claims, count = _claims(featurizer, job, keys, features, found, seeds), len(seeds)
     others = settings.n_topics - count if settings.n_topics else None
-    enough = claims.present.sum() >= 0.75 * (found.max() + 1)
-    covers = enough or (claims.margins(_NEAR).max(axis=1) > 0).mean() > _MOST_OF_ALL
-    reach = _FAR if covers and not others else _NEAR
-    margins = claims.margins(reach).max(axis=1)
     clusters = renumber(found + 1)
-    taken = (margins > 0) | _whole(claims, clusters, reach)[clusters] | (others == 0)
-    labels = _refined(job, claims, np.where(taken, -1, clusters), clusters, margins)
+    enough = claims.present.sum() >= _ENOUGH_SEEDS * (found.max() + 1)
+    covers = enough if others is None else others == 0
+    reach = _FAR if covers else _NEAR
+    margins, whole = claims.smoothed - claims.floors(reach), _whole(claims, clusters, reach)
+    allowed = covers | whole[clusters] | claims.evident
+    margins = np.where(allowed, margins, np.minimum(margins, 0)).max(axis=1)
+    taken = (margins > 0) | whole.any(axis=1)[clusters] | (others == 0)
+    labels = _refined(job, claims, np.where(taken, -1, clusters), clusters, margins, allowed)
     labels = np.where((labels >= count) & (found < 0), -1, labels)
     if others and len(np.unique(labels[labels >= count])) != others:
         # The texts that the seeds claim least are given up, if too few are left.
@@ -109,34 +120,49 @@ def _claims(
     smoothed = (1 - _OWN_PART) * smoothed + _OWN_PART * affinity
     quarter = len(keys) // max(len(seeds), found.max() + 1) // 4
     best = int(np.clip(quarter, 3, max(len(keys) // 200, _TELLING)))
-    present = (matches.strength(slice(None), min(best, _TELLING)) > 1) | np.isin(
-        np.arange(len(seeds)), known
-    )
+    has_examples = np.isin(np.arange(len(seeds)), known)
+    present = (matches.strength(slice(None), min(best, _TELLING)) > 1) | has_examples
     peak = np.sort(smoothed, axis=0)[-best:].mean(axis=0)
-    return _Claims(affinity, smoothed - 100 * ~present, peak, known, present)
+    lead = np.where(has_examples, 1, matches.lead(features, found + 1))
+    evident = (matches.evidence > _EVIDENT) & (lead > 0) & present | has_examples
+    return _Claims(affinity, smoothed - 100 * ~present, peak, known, present, lead, evident)
 
 
-def _whole(claims: _Claims, clusters: Array, reach: float) -> Array:
-    """The clusters that seeds claim whole."""
-    whole = np.bincount(clusters, claims.margins(reach).max(axis=1)) > 0
+def _whole(claims: _Claims, clusters: Array, reach: tuple[float, float]) -> Array:
+    """Clusters by seeds: whether the seed claims the whole cluster."""
+
+    def mean(values: Array) -> Array:
+        return np.asarray(group_sums(values, clusters) / np.bincount(clusters)[:, None])
+
+    means = mean(claims.smoothed)
+    whole = means > claims.floors(reach)
+    if reach == _NEAR:
+        apart = claims.smoothed - means[clusters]
+        is_even = mean(apart**3) <= _MOST_SKEW * mean(apart**2) ** 1.5
+        return np.asarray(
+            whole & (mean(claims.lead) > 0) & (is_even | (means > _CLEAR_PART * claims.peak))
+        )
     # A name such as "World" lifts no text much. It still takes the best cluster that prefers it.
-    means = group_sums(claims.smoothed, clusters) / np.bincount(clusters)[:, None]
     means[means < means.max(axis=1, keepdims=True)] = -np.inf
-    least = claims.peak - reach if reach == _FAR else np.maximum(claims.peak - reach, 0)
-    whole[means.argmax(axis=0)[means.max(axis=0) > least]] = True
-    return np.asarray(whole)
+    return np.asarray(whole | (means == means.max(axis=0)) & (means > claims.peak - reach[0]))
 
 
-def _refined(job: Job, claims: _Claims, left: Array, clusters: Array, margins: Array) -> Array:
-    """From the clusters of the texts that are `left`; -1 for those that seeds have claimed."""
-    count, best, known = len(claims.peak), claims.smoothed.argmax(axis=1), claims.known
+def _refined(
+    job: Job, claims: _Claims, left: Array, clusters: Array, margins: Array, allowed: Array
+) -> Array:
+    """From the clusters of the texts that are `left`; -1 for those that seeds have claimed.
+
+    A text only ever joins a seed that is `allowed` for it.
+    """
+    count, known, barred = len(claims.peak), claims.known, np.where(allowed, 0, -np.inf)
+    best = (claims.smoothed + barred).argmax(axis=1)
     refiner = Refiner(job.space.logs, job.space.points, walk(job.space.graph))
     unclaimed = claims.smoothed.max(axis=1) - np.maximum(margins, 0)
     labels = np.where(known >= 0, known, np.where(left < 0, best, left + count))
     for turn in range(6):
         ids, own = np.unique(labels, return_inverse=True)
         scores, is_seed = refiner.scores(own, len(ids)), ids < count
-        scores[:, is_seed] += _PRIOR * claims.affinity[:, ids[is_seed]]
+        scores[:, is_seed] += (_PRIOR * claims.affinity + barred)[:, ids[is_seed]]
         scores[:, ~is_seed] += _PRIOR * np.maximum(unclaimed, -1)[:, None]
         # A text leaves the method's cluster only for a seed, unless that cluster is gone.
         stands = np.isin(clusters + count, ids)[:, None]
@@ -146,5 +172,5 @@ def _refined(job: Job, claims: _Claims, left: Array, clusters: Array, margins: A
             sizes = np.bincount(labels, minlength=count + clusters.max() + 1)
             rim = np.bincount(labels, margins, len(sizes)) > 0
             rim[count:] |= sizes[count:] < np.bincount(clusters) / 8
-            labels = np.where((labels >= count) & rim[labels], best, labels)
+            labels = np.where((labels >= count) & rim[labels] & allowed.any(axis=1), best, labels)
     return labels
