@@ -1,85 +1,112 @@
-// The small charts and rows that several parts of the page share.
+// Bars by period, and bars in rows.
 
-const meter = (share) => el("span.meter", el("span", { style: `width: ${100 * share}%` }));
+import { button, moveAmongButtons } from "./controls.js";
+import { run } from "./data.js";
+import { el } from "./dom.js";
+import {
+  largest,
+  number,
+  percent,
+  percentRange,
+  periodName,
+  periodPhrase,
+  range,
+  ratio,
+  shareInterval,
+} from "./format.js";
+import { theirs, tint } from "./pieces.js";
+import { chosenPeriods, crossing } from "./selection.js";
 
-/** A row that opens something: a name, a figure, and a bar filled to `share`. */
-function barRow({ key, open, name, figure, share, topic, pressed = false }) {
-  const attributes = { style: topic && tint(topic), "aria-pressed": pressed };
-  return button(
+/** The share of a period with fewer documents says too little to set a chart's scale. */
+const THIN_PERIOD = 10;
+const MOST_TICKS = 6;
+
+/**
+ * A row that opens something.
+ * @param {{ key: string, open: () => unknown, name: string, bar: Child, figure: Child, topic: Topic, pressed?: boolean }} row
+ */
+export const barRow = ({ key, open, name, bar, figure, topic, pressed }) =>
+  button(
     ".bar-row",
     key,
     open,
-    attributes,
+    { style: tint(topic), "aria-pressed": pressed },
     el("span.name", theirs(name)),
-    meter(share),
+    bar,
     el("span.figure", figure),
   );
+
+/**
+ * The filter that a click on a period's bar asks for. With Shift it widens the range.
+ * @param {Periods} time
+ * @param {number} period
+ * @param {MouseEvent} event
+ */
+function periodFilter(time, period, event) {
+  const chosen = chosenPeriods();
+  if (chosen?.every((end) => end === period)) return { from: "", to: "" };
+  const ends = event.shiftKey && chosen ? [...chosen, period] : [period];
+  return { from: time.names[Math.min(...ends)], to: time.names[Math.max(...ends)] };
 }
 
-const topicLink = (topic) =>
-  button(".topic-link", `link-${topic.id}`, () => showTopic(topic), dot(topic), theirs(topic.name));
+/**
+ * A topic's share of each period, with intervals; without a topic, each period's documents.
+ * @param {Topic | null} topic
+ * @param {string} key
+ * @param {(filter: Partial<Filters>) => unknown} choose
+ */
+export function periodChart(topic, key, choose) {
+  const { time } = run.summary;
+  if (!time) return null;
+  const [{ counts, totals }, chosen] = [crossing(topic, "period"), chosenPeriods()];
+  const values = topic ? counts.map((count, at) => ratio(count, totals[at])) : counts;
+  const intervals = counts.map((count, at) => shareInterval(count, totals[at]));
+  const solid = intervals.filter((_, at) => totals[at] >= THIN_PERIOD).map(([, high]) => high);
+  const top = largest(topic ? [...values, ...solid] : values);
+  /** @param {number} value */
+  const up = (value) => 100 * Math.min(ratio(value, top), 1);
 
-const section = (title, ...content) =>
-  present(content).length > 0 && el("section.block", el("h3", title), content);
-
-const periodLabel = (period) => periodName(report.time.unit, report.time.starts[period]);
-const periodPhrase = (period) =>
-  `${report.time.unit === "week" ? "Week of " : ""}${periodLabel(period)}`;
-
-/** A bar for each period. With `choose`, the bars are buttons. */
-function periodChart(values, format, describe, choose) {
-  const top = largest(values);
-  const bar = (value, period) => {
-    const title = `${periodPhrase(period)}: ${describe(period)}`;
-    const height = el("span", {
-      style: `height: ${value ? Math.max(100 * ratio(value, top), 2) : 0}%`,
-    });
-    if (!choose) return el("span.bar", { title }, height);
-    const attributes = { title, "aria-label": title, "aria-pressed": state.period === period };
-    return button(".bar", `period-${period}`, () => choose(period), attributes, height);
+  /** @param {number} value @param {number} at */
+  const bar = (value, at) => {
+    const [low, high] = intervals[at];
+    const figures = topic
+      ? `${percent(value)}, ${number(counts[at])} of ${number(totals[at])} (95% interval ${percentRange(intervals[at])})`
+      : number(value);
+    const label = `${periodPhrase(time, at)}${time.partial[at] ? ", in part" : ""}: ${figures}`;
+    const isChosen = Boolean(chosen && at >= chosen[0] && at <= chosen[1]);
+    return button(
+      `.bar${time.partial[at] ? ".partial" : ""}${chosen && !isChosen ? ".outside" : ""}`,
+      `${key}-period-${at}`,
+      (event) => choose(periodFilter(time, at, event)),
+      { title: label, "aria-label": label, "aria-pressed": isChosen },
+      { tabindex: at === (chosen?.[0] ?? 0) ? 0 : -1 },
+      el("span.fill", { style: `height: ${value ? Math.max(up(value), 2) : 0}%` }),
+      topic &&
+        totals[at] &&
+        el("span.whisker", { style: `bottom: ${up(low)}%; height: ${up(high) - up(low)}%` }),
+    );
   };
-  const scale = el("span.scale", format(top));
-  return el("span.chart", scale, el("span.bars", values.map(bar)), periodAxis(values.length));
-}
-
-/** The first and last period, and between them some that the style shows where there is room. */
-function periodAxis(count) {
-  const step = Math.ceil(count / 6);
-  const between = [...Array(count).keys()].filter(
-    (period) => period % step === 0 && period > 0 && period <= count - 1 - 0.8 * step,
-  );
-  const tick = (period) =>
-    el("span.between", { style: `left: ${(100 * (period + 0.5)) / count}%` }, periodLabel(period));
-  const ends = [...new Set([0, count - 1])].map((period) => el("span", periodLabel(period)));
-  return el("span.axis", ends, between.map(tick));
-}
-
-/** A topic's share of all documents in each period. */
-function shareChart(topic) {
-  const counts = rowOf(report.time.counts, topic);
-  const shares = counts.map((count, period) => ratio(count, PERIOD_TOTALS[period]));
-  return periodChart(
-    shares,
-    percent,
-    (period) => `${percent(shares[period])}, ${counted(counts[period], "document")}`,
+  return el(
+    "div.chart",
+    { style: topic && tint(topic) },
+    el("span.scale", topic ? percent(top) : number(top)),
+    el("div.bars", { onkeydown: moveAmongButtons }, values.map(bar)),
+    periodAxis(time),
   );
 }
 
-const PERIOD_TOTALS = report.time && columnTotals(report.time.counts);
-
-/** Undefined for a merged topic: only `gistmap apply` can test it again. */
-const trendOf = (topic) =>
-  topic.parts.length === 1 ? report.time?.verdicts[topic.parts[0]] : undefined;
-const isChanging = (topic) => topic !== NO_TOPIC && ![undefined, "steady"].includes(trendOf(topic));
-
-const trendBadge = (topic) =>
-  isChanging(topic) && el(`span.badge.${trendOf(topic)}`, icon(trendOf(topic)), trendOf(topic));
-
-function trendSentence(topic) {
-  const { early, late, peaks, counts } = report.time;
-  const [part] = topic.parts;
-  if (!isChanging(topic))
-    return `${percent(ratio(sum(rowOf(counts, topic)), sum(PERIOD_TOTALS)))} overall`;
-  if (trendOf(topic) !== "spike") return `From ${percent(early[part])} to ${percent(late[part])}`;
-  return `${periodPhrase(peaks[part])}: ${percent(counts[part][peaks[part]] / PERIOD_TOTALS[peaks[part]])}`;
+/** The first and last period, and between them some that the style shows where there is room. @param {Periods} time */
+function periodAxis(time) {
+  const count = time.starts.length;
+  const step = Math.ceil(count / MOST_TICKS);
+  const between = range(count).filter((at) => at % step === 0 && at && at <= count - 1 - 0.8 * step);
+  return el(
+    "div.axis",
+    [...new Set([0, count - 1])].map((at) =>
+      el("span", periodName(time, at), time.partial[at] && " (part)"),
+    ),
+    between.map((at) =>
+      el("span.between", { style: `left: ${(100 * (at + 0.5)) / count}%` }, periodName(time, at)),
+    ),
+  );
 }

@@ -1,54 +1,136 @@
-// Unpacking what the file holds. A document is an index into the columns of `docs` and `texts`.
+// The run that the page shows. A `doc` is an index into `run.docs` and `run.texts`, and a `point`
+// is one into `run.points`.
 
-const report = JSON.parse(byId("summary").textContent);
-const SAMPLED = report.held < report.total;
-/** A run on a cluster keeps only a sample, from which its trends and groups are counted too. */
-const POOLED = report.tabled < report.total;
-const TABLED = POOLED ? `a sample of ${number(report.tabled)} different texts` : "all documents";
-/** The topic index of documents that have none. */
-const NONE = report.topics.length;
-const STATUSES = ["ok", "no_fit", "empty", "unreadable"];
-const EVERY_DOC = Array.from({ length: report.held }, (_, doc) => doc);
+import { largest, range } from "./format.js";
+import { unpackTable } from "./unpack.js";
 
-function fromBase64(text) {
-  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
+export const STATUSES = ["ok", "no_fit", "empty", "unreadable"];
+export const [COMPLAINT, NEUTRAL, PRAISE] = [0, 1, 2];
+const POSITION_STEPS = 65535;
+
+/**
+ * @typedef {object} Run
+ * @property {Summary} summary
+ * @property {Topic[]} nodes By their place. The last is `none`.
+ * @property {Topic[]} topics Largest first.
+ * @property {Topic} none Stands for the documents that fit no topic.
+ * @property {Docs} docs
+ * @property {Points} points
+ * @property {Texts | null} texts Null until they are unpacked, and in a report without text.
+ * @property {number[]} answers The documents that are neither empty nor unreadable.
+ * @property {boolean} isSampled Whether the page holds only some of the documents.
+ */
+export const run = /** @type {Run} */ ({ texts: null });
+
+/** @param {Contents} contents @returns {Promise<Omit<Run, "texts">>} */
+export async function unpackRun({ summary, ...tables }) {
+  const [ofDocs, ofPoints] = await Promise.all([tables.docs, tables.points].map(unpackTable));
+  const [first, doc] = [new Uint32Array(summary.held + 1), new Uint32Array(tables.points.length)];
+  ofDocs("points").forEach((count, at) => {
+    first[at + 1] = first[at] + count;
+    doc.fill(at, first[at], first[at + 1]);
+  });
+  /** @param {string} axis */
+  const positions = (axis) => new Float32Array(ofPoints(axis)).map((at) => at / POSITION_STEPS);
+  const [nodes, status] = [linkedNodes(summary), ofDocs("status")];
+  return {
+    summary,
+    nodes,
+    topics: nodes.slice(0, -1).filter((node) => node.level === "topic"),
+    none: nodes[nodes.length - 1],
+    docs: {
+      first,
+      status,
+      topic: ofDocs("topic"),
+      second: ofDocs("second"),
+      row: ofDocs("row"),
+      shortened: ofDocs("shortened"),
+      period: ofDocs("period"),
+      groups: summary.groups.map((_, at) => ofDocs(`group ${at}`)),
+    },
+    points: {
+      doc,
+      x: positions("x"),
+      y: positions("y"),
+      node: ofPoints("node"),
+      confidence: ofPoints("confidence"),
+      tone: ofPoints("tone"),
+      start: ofPoints("start"),
+      length: ofPoints("length"),
+    },
+    answers: range(summary.held).filter((each) => first[each + 1] > first[each]),
+    isSampled: summary.held < summary.total,
+  };
 }
 
-function inflate(element) {
-  const packed = new Response(fromBase64(element.textContent));
-  return new Response(packed.body.pipeThrough(new DecompressionStream("deflate")));
-}
-
-async function loadColumns() {
-  const bytes = new Uint8Array(await inflate(document.querySelector(".columns")).arrayBuffer());
-  const count = report.held;
-  const column = (place) =>
-    new Uint32Array(count).map((_, doc) => {
-      const at = 4 * count * place + doc;
-      const high = bytes[at + 2 * count] | (bytes[at + 3 * count] << 8);
-      return bytes[at] | (bytes[at + count] << 8) | (high << 16);
-    });
-  const columns = Object.fromEntries(report.columns.map((name, at) => [name, column(at)]));
-  const position = (stored) => new Float32Array(stored).map((at) => (at ? (at - 1) / 65534 : NaN));
-  return { ...columns, x: position(columns.x), y: position(columns.y) };
-}
-
-const docs = await loadColumns();
-
-/** Null until `loadTexts` ends, which the map does not wait for, and in a report without text. */
-let texts = null;
-
-async function loadTexts() {
-  const pieces = [];
-  for (const element of document.querySelectorAll(".texts")) {
-    pieces.push(await inflate(element).json());
-    element.remove();
+/** @param {Summary} summary */
+function linkedNodes(summary) {
+  /** @type {Topic[]} */
+  const nodes = summary.nodes.map((node, place) => ({
+    ...node,
+    place,
+    parent: null,
+    children: [],
+    path: [],
+  }));
+  const withId = new Map(nodes.map((node) => [node.id, node]));
+  for (const node of nodes.toSorted((a, b) => b.size - a.size)) {
+    node.parent = node.above === null ? null : (withId.get(node.above) ?? null);
+    node.parent?.children.push(node);
   }
-  const column = (at) => [].concat(...pieces.map((piece) => piece[at]));
-  const cells = report.text.cells.map((_, at) => column(3 + at));
-  texts = { text: column(0), id: column(1), words: column(2), cells };
+  for (const node of nodes) {
+    for (let at = /** @type {Topic | null} */ (node); at; at = at.parent) node.path.push(at);
+    node.colour ??= topicOf(node).colour;
+  }
+  return nodes;
+}
+
+/** The topic that a subtopic is part of; for any other node, itself. @param {Topic} node */
+export const topicOf = (node) => node.path.find(({ level }) => level === "topic") ?? node;
+
+/** @param {number | null} id */
+export const topicWithId = (id) => run.nodes.find((node) => node.id === id);
+
+/** @param {number} point */
+export const nodeAt = (point) => run.nodes[run.points.node[point]];
+
+/** @param {number} doc */
+export function pointsOf(doc) {
+  const { first } = run.docs;
+  return range(first[doc + 1] - first[doc]).map((at) => first[doc] + at);
+}
+
+/** A document's topics, the main one first. @param {number} doc */
+export const topicsOf = (doc) =>
+  [...new Set([run.nodes[run.docs.topic[doc]], ...pointsOf(doc).map(nodeAt).map(topicOf)])].filter(
+    (topic) => topic !== run.none,
+  );
+
+/** From 0 to 1, of the document's surest mention of a topic. @param {number} doc @param {Topic} topic */
+export function confidenceIn(doc, topic) {
+  const inside = pointsOf(doc).filter((point) => nodeAt(point).path.includes(topic));
+  return largest(inside.map((point) => run.points.confidence[point])) / 1000;
+}
+
+/** @param {number | null} row @returns {number} -1 if the page lacks that row. */
+export const docInRow = (row) => (row ? run.docs.row.indexOf(row) : -1);
+
+/**
+ * Where a mention lies in its document. Python counts code points, and JavaScript UTF-16 units.
+ * @param {number} point
+ * @param {string} text
+ * @returns {Pair}
+ */
+export function spanOf(point, text) {
+  const start = run.points.start[point];
+  const end = start + run.points.length[point];
+  if (!/[\ud800-\udbff]/.test(text)) return [start, end];
+  const letters = [...text.slice(0, 2 * end)];
+  return [letters.slice(0, start).join("").length, letters.slice(0, end).join("").length];
+}
+
+/** A mention's own words, or the whole text of a document that has one subject. @param {number} point */
+export function quoteOf(point) {
+  const text = run.texts?.text[run.points.doc[point]] ?? "";
+  return run.summary.hasMentions ? text.slice(...spanOf(point, text)) : text;
 }

@@ -1,55 +1,54 @@
 // Finding words in texts, whatever their case, accents or width.
 
+import { el } from "./dom.js";
+
 const NOT_ASCII = /[^\0-\x7f]/;
 // Latin, Hebrew and Arabic marks only: in Indic scripts a mark makes another word.
 const OPTIONAL_MARKS = /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0655]/g;
+/** @type {Record<string, string>} */
 const VARIANTS = { ς: "σ", ß: "ss", ı: "i", "’": "'", "‘": "'" };
+/** Other scripts have no spaces, or join articles to the front of a word, so any part matches. */
+const SPACED = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}0-9]";
+const [STARTS_SPACED, ENDS_SPACED] = [`^${SPACED}`, `${SPACED}$`].map((it) => new RegExp(it, "u"));
+const TERM = /["“]([^"”]+)["”]?|[^\s"“”|]+|\|/g;
 
-function fold(text) {
+/** @param {string} text */
+export function fold(text) {
   if (!NOT_ASCII.test(text)) return text.toLowerCase();
   const bare = text.normalize("NFKD").replace(OPTIONAL_MARKS, "").normalize("NFC");
   return bare.toLowerCase().replace(/[ςßı’‘]/g, (letter) => VARIANTS[letter]);
 }
 
-const literal = (words) =>
-  fold(words)
-    .trim()
-    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-    .replace(/\s+/g, "\\s+");
-
-/** A pattern for each word, or each phrase in quotes. A text must hold them all. */
-function searchPatterns(query) {
-  const terms = [...query.matchAll(/["“]([^"”]+)["”]?|([^\s"“”]+)/g)];
-  return terms
-    .map((term) => literal(term[1] ?? term[2]))
-    .filter(Boolean)
-    .map((source) => new RegExp(source));
+/** Matches in folded text, from the start of a word. @param {string} words @param {boolean} isWhole */
+function source(words, isWhole) {
+  const folded = fold(words).trim();
+  const literal = folded.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+");
+  // Looking back from the end lets the engine scan for the letters first, which is much faster.
+  const start = STARTS_SPACED.test(folded) ? `(?<!${SPACED}${literal})` : "";
+  return literal + start + (isWhole && ENDS_SPACED.test(folded) ? `(?!${SPACED})` : "");
 }
 
-/** A pattern for whole words, where the script puts spaces between them. */
-function wordPattern(word) {
-  const letter = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}]";
-  const spaced = new RegExp(letter, "u").test(word);
-  return new RegExp(spaced ? `(?<!${letter})${literal(word)}(?!${letter})` : literal(word), "u");
-}
+/** @param {string} words @param {boolean} [isWhole] */
+export const wordPattern = (words, isWhole = true) => new RegExp(source(words, isWhole), "u");
 
-let foldedTexts = null;
-
-/** For each document, whether it matches. Without texts, its topic's name and keywords count. */
-function searchFor(query) {
-  const patterns = searchPatterns(query);
-  const holdsAll = (text) => patterns.every((pattern) => pattern.test(text));
-  if (!report.text) {
-    const found = topicAt.map((topic) => holdsAll(fold([topic.name, ...topic.keywords].join(" "))));
-    return EVERY_DOC.map((doc) => found[docs.topic[doc]]);
+/** A text must match every pattern. Terms joined by `OR` or `|` make one. @param {string} query */
+export function searchPatterns(query) {
+  /** @type {string[][]} */
+  const groups = [];
+  let joins = false;
+  for (const [term, quoted] of query.matchAll(TERM)) {
+    const isOr = term === "|" || (term === "OR" && groups.length > 0);
+    const own = !isOr && source(quoted ?? term, Boolean(quoted));
+    if (own && joins && groups.length) groups[groups.length - 1].push(own);
+    else if (own) groups.push([own]);
+    joins = isOr;
   }
-  foldedTexts ??= texts.text.map(fold);
-  const id = report.text.hasIds ? query.trim() : null;
-  return foldedTexts.map((text, doc) => texts.id[doc] === id || holdsAll(text));
+  return groups.map((any) => new RegExp(any.join("|"), "u"));
 }
 
-/** The `[start, end]` of each match in the text as written, in order. */
+/** The start and end of each match in the text as written, in order. @param {string} text @param {RegExp[]} patterns */
 function matchRanges(text, patterns) {
+  /** @type {number[]} */
   const origins = [];
   let folded = "";
   for (const { 0: letter, index } of text.matchAll(/\P{M}\p{M}*/gu)) {
@@ -58,25 +57,30 @@ function matchRanges(text, patterns) {
   }
   origins.push(text.length);
   return patterns
-    .flatMap((pattern) => [...folded.matchAll(new RegExp(pattern, `${pattern.flags}g`))])
+    .flatMap((pattern) => [...folded.matchAll(new RegExp(pattern, "gu"))])
     .map((found) => [origins[found.index], origins[found.index + found[0].length]])
     .sort((first, second) => first[0] - second[0]);
 }
 
-/** The text as nodes, with its matches marked. */
-function marked(text, patterns) {
-  const nodes = [];
+/** The text as nodes, with its matches marked. @param {string} text @param {RegExp[]} patterns */
+export function marked(text, patterns) {
+  const pieces = [];
   let done = 0;
   for (const [start, end] of patterns.length ? matchRanges(text, patterns) : []) {
     if (end <= done) continue;
-    nodes.push(text.slice(done, start), el("mark", text.slice(Math.max(start, done), end)));
+    pieces.push(text.slice(done, start), el("mark", text.slice(Math.max(start, done), end)));
     done = end;
   }
-  return [...nodes, text.slice(done)];
+  return [...pieces, text.slice(done)];
 }
 
-/** About `length` characters on one line, around the first match. */
-function excerpt(text, length, patterns = []) {
+/**
+ * About `length` characters on one line, around the first match.
+ * @param {string} text
+ * @param {number} length
+ * @param {RegExp[]} patterns
+ */
+export function excerpt(text, length, patterns) {
   const line = text.replace(/\s+/g, " ").trim();
   const first = patterns.length && line.length > length ? fold(line).search(patterns[0]) : 0;
   const from = first > length / 2 ? first - 50 : 0;
