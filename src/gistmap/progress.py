@@ -9,6 +9,9 @@ from contextlib import contextmanager
 log = logging.getLogger("gistmap")
 """`log.info` announces a choice or a stage; `log.warning` is for what the user must know."""
 
+watchers: list[Callable[[str, int, int | None], None]] = []
+"""Each is told a stage's title, the amount done and the total, in place of a progress bar."""
+
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -22,6 +25,9 @@ def stage(title: str, total: int | None, unit: str = "texts") -> Iterator[Callab
     """Show a stage's progress and time left; call the result with each amount done."""
     if total == 0 or not log.isEnabledFor(logging.INFO):
         yield lambda done: None
+        return
+    if watchers:
+        yield _watched(title, total)
         return
     from tqdm import tqdm
 
@@ -40,3 +46,16 @@ def stage(title: str, total: int | None, unit: str = "texts") -> Iterator[Callab
         delay=0 if in_terminal else pause,
     ) as bar:
         yield bar.update
+
+
+def _watched(title: str, total: int | None) -> Callable[[int], None]:
+    done = 0
+
+    def advance(amount: int) -> None:
+        nonlocal done
+        done += amount
+        for watcher in watchers:
+            watcher(title, done, total)
+
+    advance(0)
+    return advance

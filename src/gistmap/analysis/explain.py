@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from gistmap.analysis.support import supporting_terms
-from gistmap.arrays import Array
 from gistmap.model.lookup import find_rows
 from gistmap.model.mentions import TONES
 from gistmap.model.result import Result
@@ -67,13 +66,6 @@ def explain(result: Result, document: int | str) -> Explanation:
             for topic, tone, start, end in own[["topic", "tone", "start", "end"]].tolist()
         ),
     )
-
-
-def deciding_words(result: Result, texts: Array, most: int = 5) -> list[list[str]]:
-    """The words that did most to put each text in its topic."""
-    leaves = result.predictions["leaf"][texts]
-    found = supporting_terms(result, result.cleaned(texts), leaves, "word", most)
-    return [[word for word, _ in terms] for terms in found]
 
 
 def _cases(result: Result, text: int) -> tuple[Case, ...]:

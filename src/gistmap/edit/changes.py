@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gistmap.edit import coding, operations
+from gistmap.edit.detail import change_detail
 from gistmap.edit.move import move, target
 from gistmap.edit.parents import tidied
 from gistmap.edit.split import split
@@ -31,6 +32,7 @@ _FIELDS = {
     "add": ("name",),
     "code": ("document", "topic"),
     "learn": (),
+    "detail": ("to",),
 }
 _OPTIONAL = {"split": ("k",), "add": ("description", "examples"), "code": ("remove",)}
 
@@ -79,6 +81,8 @@ def in_words(changes: Sequence[Change], tree: Tree) -> str:
     change = changes[0]
     if ops == {"learn"}:
         return "the learning from corrections"
+    if ops == {"detail"}:
+        return f"the change to {change['to']} topics"
     if ops == {"add"}:
         return f"the addition of {change['name']}"
     if ops < {"move", "code"}:
@@ -144,6 +148,8 @@ def _carried_out(result: Result, batch: list[Change]) -> Result:
         return operations.merge(result, [find_node(result.tree, it) for it in change["topics"]])
     if change["op"] == "learn":
         return coding.learn(result)
+    if change["op"] == "detail":
+        return change_detail(result, change["to"])
     if change["op"] == "add":
         rows = find_rows(result, change.get("examples", ()))
         return coding.add(result, str(change["name"]), str(change.get("description") or ""), rows)

@@ -33,7 +33,7 @@ def merge(result: Result, nodes: Sequence[Node]) -> Result:
     for node in (kept, *others):
         if inner := next((it for it in nodes if it.id in tree.subtree(node.id)[1:]), None):
             raise GistmapError(f"{inner.name!r} is already part of {node.name!r}.")
-    peers = [it for it in (kept, *others) if _level(tree, it) == _level(tree, kept)]
+    peers = [it for it in (kept, *others) if tree.level(it.id) == tree.level(kept.id)]
     named = next((it for it in peers if it.named_by_user), kept)
     if tree.is_parent(kept.id):
         for other in others:
@@ -90,14 +90,17 @@ def check_name_is_free(tree: Tree, node: Node) -> None:
         )
 
 
+def with_free_name(tree: Tree, node: Node, origin: str) -> Tree:
+    """Where another has the node's name, its `origin` is added to tell them apart."""
+    while _namesake(tree, node):
+        node = replace(node, name=f"{node.name} ({origin})")
+    return tree.changed([node])
+
+
 def _namesake(tree: Tree, node: Node) -> Node | None:
     """Topics differ from all topics, and any node from its siblings."""
     rivals = {*tree.children(node.above), *(tree.names if node.is_topic else ())} - {node.id}
     return next((tree[it] for it in rivals if name_key(tree[it].name) == name_key(node.name)), None)
-
-
-def _level(tree: Tree, node: Node) -> str:
-    return "topic" if node.is_topic else "parent" if tree.is_parent(node.id) else "subtopic"
 
 
 def _absorbed(tree: Tree, kept: Node, others: Sequence[Node], *, nested: bool) -> Tree:
@@ -129,6 +132,4 @@ def _hung_from(tree: Tree, node: Node, above: int | None) -> Tree:
     children = [replace(tree[it], above=new_id) for it in tree.children(node.id)]
     origin = tree[node.id if node.above is None else node.above].name
     tree = tree.changed([moved, *children], {node.id} - {new_id})
-    while _namesake(tree, moved):
-        moved = replace(moved, name=f"{moved.name} ({origin})")
-    return tree.changed([moved])
+    return with_free_name(tree, moved, origin)

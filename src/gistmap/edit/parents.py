@@ -18,10 +18,11 @@ def tidied(before: Result, after: Result) -> Result:
     A parent that the user has named keeps its name, and stays while it has a topic.
     """
     tree, language = after.tree, after.featurizer.language
-    for parent in [tree[it] for it in tree.children(None) if tree.is_parent(it)]:
+    lowest_first = (it for top in tree.children(None) for it in reversed(tree.subtree(top)))
+    for parent in [tree[it] for it in lowest_first if tree.is_parent(it)]:
         children = [tree[it] for it in tree.children(parent.id)]
         if len(children) < 2 - parent.named_by_user:
-            tree = tree.changed([replace(it, above=None) for it in children], [parent.id])
+            tree = tree.changed([replace(it, above=parent.above) for it in children], [parent.id])
         elif not parent.named_by_user and _is_outdated(parent, children, before.tree, language):
             children.sort(key=lambda it: -after.copies[after.texts_in([it.id])].sum())
             tree = tree.changed([replace(parent, name=_listed(children, language))])

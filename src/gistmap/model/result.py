@@ -53,6 +53,8 @@ class Result:
     coders: tuple[Coder, ...] = ()
     rules: tuple[Rule, ...] = ()
     review: Review | None = None
+    colours: tuple[tuple[int, int], ...] = ()
+    """Each topic's id and its colour on the map, from the first change on, so that it stays."""
 
     @property
     def has_mentions(self) -> bool:

@@ -59,6 +59,10 @@ class Tree:
         above = self[node].above
         return not self[node].is_topic and (above is None or self.is_parent(above))
 
+    def level(self, node: int) -> str:
+        """`parent`, `topic` or `subtopic`."""
+        return "topic" if self[node].is_topic else "parent" if self.is_parent(node) else "subtopic"
+
     def places(self, leaves: Array, nodes: Sequence[int]) -> Array:
         """For each leaf, the place in `nodes` of the one that holds it, or -1."""
         owned = [self.leaves(node) for node in nodes]

@@ -1,56 +1,57 @@
-"""Putting the page together: markup, styles, script and data in one file."""
+"""Putting the report together: the page and a result's data in one file."""
 
-import base64
-import hashlib
 import html
 import json
 import os
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import numpy as np
 
-from gistmap.analysis.crossing import places
-from gistmap.analysis.groups import compare_groups
-from gistmap.analysis.trends import find_trends
-from gistmap.arrays import Array
 from gistmap.errors import GistmapError
 from gistmap.io.atomic import atomic_file, write_export
 from gistmap.model.result import Result
-from gistmap.report import packing, summary
-from gistmap.report.geography import DARK, LIGHT, Geography, survey
+from gistmap.report import bundle, packing, summary
+from gistmap.report.columns import held_rows, pack_tables
 from gistmap.report.privacy import anonymised
 from gistmap.report.workbook import write_workbook
 
-# Joined in this order into one scope, so a file may use at once only what those before it define.
-_SCRIPTS = """dom format data topics search state download points labels map gestures charts
-corrections documents panel overview time groups about main"""
-_STYLES = "base layout overview map panel views print"
-_STATUSES = {"ok": 0, "no_fit": 1, "empty": 2}
-_UNREADABLE = 3
 _PAGE_BYTES = 300_000
 
 
 def render(result: Result, limits: packing.Limits = packing.FILE) -> str:
     """The report as one HTML document that needs no network."""
     result = result if result.settings.output.report_text else anonymised(result)
-    about, columns, pieces = _contents(result, limits)
-    script = "\n".join(_source(f"{name}.js") for name in _SCRIPTS.split())
-    data = [("columns", columns), *(("texts", piece) for piece in pieces)]
-    return Template(_source("page.html")).substitute(
-        title=html.escape(summary.title(result)),
-        styles="\n".join(_source(f"{name}.css") for name in _STYLES.split()),
-        plain_findings="".join(f"<li>{html.escape(it['text'])}</li>" for it in about["findings"]),
-        plain_topics=_plain_topics(result),
-        # Without "<", nothing in a string can end the element.
-        summary=json.dumps(about, separators=(",", ":")).replace("<", "\\u003c"),
-        data="\n".join(f'<script type="text/plain" class="{k}">{v}</script>' for k, v in data),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
+    rows, about, texts = held_rows(result, limits), summary.describe_run(result), None
+    tables = pack_tables(result, rows)
+    if result.settings.output.report_text:
+        spent = _PAGE_BYTES + len(json.dumps([about, tables])) + len(rows)
+        texts = packing.pack_texts(result, rows, max(limits.file_bytes - spent, _PAGE_BYTES))
+    # Without "<", nothing in a string can end the element.
+    data = json.dumps(contents(about, tables, texts), separators=(",", ":")).replace("<", "\\u003c")
+    pieces = texts.pieces if texts else []
+    body = [
+        _without_script(result, about),
+        f'<script type="application/json" id="contents">{data}</script>',
+        *(f'<script type="text/plain" class="texts">{piece}</script>' for piece in pieces),
+    ]
+    return bundle.page(bundle.PAGE / "main.js", f"Topics in {about['title']}", "\n".join(body))
+
+
+def contents(
+    about: dict[str, Any], tables: dict[str, Any], texts: packing.Texts | None
+) -> dict[str, Any]:
+    """`Contents` of `page/types.d.ts`: all that the page needs but the texts themselves."""
+    text = texts and {
+        "cells": texts.cell_names,
+        "kept": texts.kept_characters,
+        "shortened": int(texts.shortened.sum()),
+        "hasIds": texts.has_ids,
+    }
+    shortened = packing.pack_columns({"shortened": texts.shortened if texts else np.zeros(0)})
+    held = tables["docs"]["length"]
+    return tables | {"summary": about | {"held": held, "text": text}, "shortened": shortened}
 
 
 def write_report(result: Result, path: str | os.PathLike[str]) -> None:
@@ -83,59 +84,20 @@ def notebook_html(result: Result) -> str:
     )
 
 
-def _contents(result: Result, limits: packing.Limits) -> tuple[dict[str, Any], str, list[str]]:
-    """The summary, the documents' numbers, and the pieces of their texts."""
-    geography, trends, groupings = survey(result), find_trends(result), compare_groups(result)
-    rows = packing.choose_rows(geography.topic_of_row, limits.documents)
-    if not result.settings.output.report_text:
-        # In input order, a point could be traced to its row.
-        rows = rows[np.lexsort((geography.topic_of_row[rows], *geography.positions[rows].T))]
-    columns = _document_columns(result, geography, rows)
-    columns |= {"period": trends.periods.of_row[rows] + 1} if trends else {}
-    columns |= {f"group{at}": grouping.of_row[rows] for at, grouping in enumerate(groupings)}
-    about = summary.describe_run(result) | {
-        "topics": summary.describe_topics(result, geography),
-        "time": trends and summary.describe_trends(trends),
-        "groups": [summary.describe_grouping(grouping) for grouping in groupings],
-        "held": len(rows),
-        "palette": {"light": LIGHT.split(), "dark": DARK.split()},
-    }
-    pieces = []
-    if result.settings.output.report_text:
-        spent = _PAGE_BYTES + len(json.dumps(about)) + 2 * len(rows) * len(columns)
-        texts = packing.pack_texts(result, rows, max(limits.file_bytes - spent, _PAGE_BYTES))
-        columns |= {"row": rows + 1, "shortened": texts.shortened}
-        about["text"], pieces = summary.describe_texts(result, texts), texts.pieces
-    return about | {"columns": list(columns)}, packing.pack_columns(columns), pieces
-
-
-def _document_columns(result: Result, geography: Geography, rows: Array) -> dict[str, Array]:
-    """Where a value can be missing, it is stored plus one."""
-    x, y = np.nan_to_num(geography.positions[rows] * 65534 + 1).T
-    return {
-        "x": x,
-        "y": y,
-        "topic": geography.topic_of_row[rows],
-        "second": places([topic.id for topic in result.topics], result.labelling.second[rows]),
-        "subtopic": result.labelling.subtopics[rows] + 1,
-        "confidence": np.rint(np.nan_to_num(result.labelling.main["confidence"][rows]) * 1000),
-        "status": np.array(
-            [_STATUSES.get(result.labelling.status[r], _UNREADABLE) for r in rows.tolist()]
-        ),
-    }
-
-
-def _plain_topics(result: Result) -> str:
+def _without_script(result: Result, about: dict[str, Any]) -> str:
     """For viewers that run no script, such as the preview of a mail attachment."""
     rows = (
         (topic.name, f"{topic.size:,}", f"{topic.share:.1%}", ", ".join(topic.keywords[:8]))
         for topic in result.topics
     )
-    return "".join(
-        "<tr>" + "".join(f'<td dir="auto">{html.escape(cell)}</td>' for cell in row) + "</tr>"
-        for row in rows
-    )
-
-
-def _source(name: str) -> str:
-    return (files("gistmap.report") / "page" / name).read_text(encoding="utf-8")
+    cells = ("".join(f'<td dir="auto">{html.escape(it)}</td>' for it in row) for row in rows)
+    findings = (html.escape(it["text"]) for it in about["analysis"]["findings"])
+    return f"""<noscript>
+<h1>Topics in <bdi>{html.escape(about["title"])}</bdi></h1>
+<p>Open this file in a web browser for the map, the documents and search.</p>
+<ul>{"".join(f"<li>{it}</li>" for it in findings)}</ul>
+<table>
+<thead><tr><th>Topic</th><th>Documents</th><th>Share</th><th>Keywords</th></tr></thead>
+<tbody>{"".join(f"<tr>{it}</tr>" for it in cells)}</tbody>
+</table>
+</noscript>"""

@@ -63,7 +63,7 @@ def _chosen(analyses: Sequence[Any], column: str | None, role: str) -> Any:
 def _map(result: "Result") -> Any:
     """Documents as points, with as many topic names as fit without overlap, largest first."""
     geography = survey(result)
-    rows = choose_rows(geography.topic_of_row, FILE.documents)
+    rows = choose_rows(geography.topic_of_point, FILE.documents)
     colours = np.array(LIGHT.split())[[*geography.colours, COLOURS]]
     height = max(float(np.nan_to_num(geography.positions[:, 1]).max(initial=0)), 0.4)
     figure = new_figure(9, 9 * (height + 0.1) / 1.2)
@@ -72,7 +72,7 @@ def _map(result: "Result") -> Any:
     axes.scatter(
         geography.positions[rows, 0],
         geography.positions[rows, 1],
-        c=colours[geography.topic_of_row[rows]],
+        c=colours[geography.topic_of_point[rows]],
         s=np.clip(400 / np.sqrt(max(len(rows), 1)), 0.8, 40),
         alpha=0.7,
         linewidths=0,

@@ -1,15 +1,18 @@
 """What the page and the figure share: where points and names go, and each topic's colour."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gistmap.analysis.caching import cached_per_object
 from gistmap.analysis.crossing import places
 from gistmap.arrays import Array
+from gistmap.features.parts import PART
+from gistmap.model.mentions import MENTION
 from gistmap.model.result import Result
 
 # Every pair stays apart under simulated protanopia, deuteranopia and tritanopia, and from the
-# grey of documents without a topic, which comes last.
+# grey of general topics and of no topic, which comes last.
 LIGHT = "#3359db #e3a614 #18966f #db4a1b #8a45aa #4abceb #db63b2 #7fb255 #862a5c #1e5f30 #b5b3ad"
 DARK = "#5b83fa #f4c740 #3cb6af #f16b3d #aa73d4 #92dffd #ff9fcd #c4dd7a #c74786 #429060 #555a63"
 COLOURS = 10
@@ -21,20 +24,50 @@ _LEAST_REACH = 0.04
 
 @dataclass(frozen=True)
 class Geography:
+    points: Array
+    """Of `MENTION`, in the order of the rows: each mention, and each document without any."""
     positions: Array
-    """Within the unit square; NaN for rows not on the map."""
-    topic_of_row: Array
+    """Of the points, within the unit square."""
+    topic_of_point: Array
     """Places in the result's topics; one past the end for no topic."""
     anchors: Array
     """Each topic's `densest_spots`, where its name goes; NaN for a topic without points."""
     colours: list[int]
 
 
+@cached_per_object
 def survey(result: Result) -> Geography:
-    positions = _laid_flat(np.vstack([result.positions, [np.nan] * 2])[result.labelling.main_texts])
-    topic_of_row = places([topic.id for topic in result.topics], result.labelling.topics)
-    anchors = densest_spots(positions, topic_of_row, len(result.topics))
-    return Geography(positions, topic_of_row, anchors, _spread_colours(anchors))
+    points = _points(result)
+    positions = _laid_flat(result.positions)[points["text"]]
+    topic_of_point = places([topic.id for topic in result.topics], points["topic"])
+    anchors = densest_spots(positions, topic_of_point, len(result.topics))
+    kept = dict(result.colours)
+    given = [COLOURS if it.is_general else kept.get(it.id, -1) for it in result.topics]
+    return Geography(points, positions, topic_of_point, anchors, _spread_colours(anchors, given))
+
+
+def with_colours_kept(before: Result, after: Result) -> Result:
+    """`after`, in which each topic of `before` has its colour still, and a new one has its own."""
+    after = replace(after, colours=_colours(before))
+    return replace(after, colours=_colours(after))
+
+
+def _colours(result: Result) -> tuple[tuple[int, int], ...]:
+    colours = dict(result.colours)
+    subjects = [it for it in result.tree.names if not result.tree[it].is_general]
+    if not colours.keys() >= set(subjects):
+        colours = dict(zip((it.id for it in result.topics), survey(result).colours, strict=True))
+    return tuple((topic, colours[topic]) for topic in subjects)
+
+
+def _points(result: Result) -> Array:
+    parts, mentions = result.parts, result.labelling.mentions
+    rows, firsts = np.unique(parts.rows, return_index=True)
+    firsts = firsts[~np.isin(rows, mentions["row"])]
+    bare = np.zeros(len(firsts), MENTION)
+    bare[list(PART.names or ())], bare["leaf"], bare["topic"] = parts.table[firsts], -1, -1
+    points = np.append(mentions, bare)
+    return points[np.argsort(points["row"], kind="stable")]
 
 
 def densest_spots(positions: Array, groups: Array, count: int) -> Array:
@@ -83,10 +116,11 @@ def _laid_flat(positions: Array) -> Array:
     return flat
 
 
-def _spread_colours(anchors: Array) -> list[int]:
-    """Give each topic, largest first, the colour that is least present around it."""
-    spots, colours = np.nan_to_num(anchors[:, :2]), np.zeros(len(anchors), int)
-    for topic, spot in enumerate(spots):
-        nearness = 1 / (((spots[:topic] - spot) ** 2).sum(axis=1) + 1e-6) ** 2
-        colours[topic] = np.bincount(colours[:topic], nearness, COLOURS).argmin()
+def _spread_colours(anchors: Array, given: list[int]) -> list[int]:
+    """Give each topic that is `given` -1, largest first, the colour least present around it."""
+    spots, colours = np.nan_to_num(anchors[:, :2]), np.array(given, int)
+    for topic in np.flatnonzero(colours < 0):
+        others = np.flatnonzero(colours >= 0)
+        nearness = 1 / (((spots[others] - spots[topic]) ** 2).sum(axis=1) + 1e-6) ** 2
+        colours[topic] = np.bincount(colours[others], nearness, COLOURS)[:COLOURS].argmin()
     return list(colours.tolist())

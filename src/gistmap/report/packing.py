@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from gistmap.analysis.explain import deciding_words
 from gistmap.arrays import Array, rank_in_group
 from gistmap.model.result import Result
 from gistmap.parallel import map_threads, spans
@@ -19,14 +18,17 @@ from gistmap.parallel import map_threads, spans
 _LEAST_PER_TOPIC = 10
 _TRIAL_TEXTS = 400
 _CHARACTERS_PER_PIECE = 1_000_000
-_SMALL_RUN_CHARACTERS = 2_000_000
-_EXPLAINED_CHARACTERS = 400_000
 
 
 @dataclass(frozen=True)
 class Limits:
     documents: int
     file_bytes: int
+
+    @property
+    def points(self) -> int:
+        """The most mentions. They take less room than texts, but each must be drawn."""
+        return 2 * self.documents
 
 
 FILE = Limits(150_000, 24_500_000)
@@ -42,33 +44,36 @@ def choose_rows(topic_of_row: Array, most: int) -> Array:
     return np.sort(shuffled[np.argsort(~wanted, kind="stable")[:most]])
 
 
-def pack_columns(columns: dict[str, Array]) -> str:
+def pack_columns(columns: dict[str, Array]) -> dict[str, Any]:
     """Whole numbers below 2**32, column after column, each byte place apart: it deflates well."""
     table = np.stack(list(columns.values())).astype("<u4")
-    return _packed(table.view(np.uint8).reshape(*table.shape, 4).transpose(0, 2, 1).tobytes())
+    data = table.view(np.uint8).reshape(*table.shape, 4).transpose(0, 2, 1).tobytes()
+    return {"names": list(columns), "length": table.shape[1], "data": _packed(data)}
 
 
 @dataclass(frozen=True)
 class Texts:
     pieces: list[str]
-    """Each holds a JSON list of columns: text, id, deciding words, then `cell_names`."""
+    """Each holds a JSON list of columns: text, id, then `cell_names`."""
     cell_names: list[str]
     kept_characters: int
     shortened: Array
     """Whether each text was cut to `kept_characters`."""
+    has_ids: bool
+    """Whether the ids are the user's own, and not the rows' numbers."""
 
 
 def pack_texts(result: Result, rows: Array, budget: int) -> Texts:
     """Where the pieces would pass `budget` bytes, the longest texts are cut first."""
     documents, settings, chosen = result.documents, result.settings.columns, rows.tolist()
-    cell_names = list(dict.fromkeys(filter(None, [settings.date, *settings.groups])))
+    shown = [settings.date, *settings.groups, *settings.scores]
+    cell_names = list(dict.fromkeys(filter(None, shown)))
     whole = [documents.ids, *(documents.cells(name) for name in cell_names)]
     texts, ids, *cells = ([column[row] for row in chosen] for column in [documents.texts, *whole])
     lengths = np.fromiter(map(len, texts), int, len(texts))
-    words = _deciding_words(result, rows, lengths)
 
     def pack(kept: int) -> list[str]:
-        columns = [[text[:kept] for text in texts], ids, words, *cells]
+        columns = [[text[:kept] for text in texts], ids, *cells]
         pieces = 1 + int(np.minimum(lengths, kept).sum()) // _CHARACTERS_PER_PIECE
         parts = spans(len(rows), 1 + len(rows) // pieces)
         return list(map_threads(lambda part: _packed_json([c[part] for c in columns]), parts))
@@ -82,28 +87,7 @@ def pack_texts(result: Result, rows: Array, budget: int) -> Texts:
         if size <= budget:
             break
         characters = np.minimum(lengths, kept).sum() * (budget / size) ** 2
-    return Texts(pieces, cell_names, kept, lengths > kept)
-
-
-def _deciding_words(result: Result, rows: Array, lengths: Array) -> list[list[str]]:
-    """For all documents of a small run. In a large one, for those that the page lists first:
-    each topic's most and least confident, as far as the allowance for tokenising goes."""
-    placed = np.flatnonzero(result.labelling.topics[rows] >= 0)
-    placed = placed[np.argsort(result.labelling.main["confidence"][rows[placed]], kind="stable")]
-    labels = result.labelling.topics[rows[placed]]
-    from_an_end = np.minimum(rank_in_group(labels), rank_in_group(labels[::-1])[::-1])
-    placed = placed[np.argsort(from_an_end, kind="stable")]
-    if lengths.sum() > _SMALL_RUN_CHARACTERS:
-        placed = placed[lengths[placed] <= _EXPLAINED_CHARACTERS // 10]
-        placed = placed[np.cumsum(lengths[placed]) <= _EXPLAINED_CHARACTERS]
-    found = dict(
-        zip(
-            placed.tolist(),
-            deciding_words(result, result.labelling.main_texts[rows[placed]]),
-            strict=True,
-        )
-    )
-    return [found.get(at, []) for at in range(len(rows))]
+    return Texts(pieces, cell_names, kept, lengths > kept, bool(documents.id_column))
 
 
 def _bytes_per_character(texts: list[str]) -> float:

@@ -8,19 +8,21 @@ from typing import Any
 import numpy as np
 
 from gistmap import __version__
+from gistmap.analysis.agreement import agreement_tables
 from gistmap.analysis.chance import ratio, share_interval
-from gistmap.analysis.crossing import places
+from gistmap.analysis.crossing import Rows
 from gistmap.analysis.findings import find_findings
-from gistmap.analysis.groups import Grouping
-from gistmap.analysis.scores import Scores
-from gistmap.analysis.stability import stability
-from gistmap.analysis.trends import Trends
+from gistmap.analysis.groups import Grouping, compare_groups
+from gistmap.analysis.periods import Periods
+from gistmap.analysis.scores import Scores, explain_scores
+from gistmap.analysis.stability import UNSTABLE, stability
+from gistmap.analysis.trends import Trends, find_trends
 from gistmap.arrays import Array
 from gistmap.model.result import Result
 from gistmap.model.settings import Settings
-from gistmap.report.geography import Geography, densest_spots
+from gistmap.model.topic import Node
+from gistmap.report.geography import DARK, LIGHT, survey
 from gistmap.report.methods import methods_paragraph
-from gistmap.report.packing import Texts
 from gistmap.report.privacy import shown_scores
 
 _MOST_LISTED = 20
@@ -33,17 +35,18 @@ def title(result: Result) -> str:
 
 
 def describe_run(result: Result) -> dict[str, Any]:
+    """A `Summary` of `page/types.d.ts`, but for what the page holds of the documents."""
     with_text = result.settings.output.report_text
-    statuses = result.counts.statuses
+    statuses, trends = result.counts.statuses, find_trends(result)
+    groupings = compare_groups(result)
     # A reason may name a file, and a passage is part of a document.
     reasons = [pair for pair in statuses.most_common() if pair[0].startswith("unreadable")]
     passages = [(passage[:_LONGEST_PASSAGE], count) for passage, count in result.set_aside]
     return {
         "title": title(result),
-        "run": result.fingerprint,
         "total": statuses.total(),
         "answers": result.counts.answers,
-        "tabled": len(result.labelling.topics),
+        "tabled": len(result.documents),
         "changes": result.changes,
         "empty": statuses["empty"],
         "unreadable": sum(count for _, count in reasons),
@@ -54,65 +57,86 @@ def describe_run(result: Result) -> dict[str, Any]:
         "language": result.featurizer.language,
         "command": _command(result),
         "settings": _settings(result),
-        "findings": [asdict(finding) for finding in find_findings(result)],
         "methods": methods_paragraph(result),
-        "scores": [describe_scores(scores) for scores in shown_scores(result)],
+        "hasMentions": result.has_mentions,
+        "unstableBelow": UNSTABLE,
+        "nodes": _describe_nodes(result),
+        "analysis": _analysis(result, None, trends, groupings),
+        "time": trends and _describe_periods(trends.periods),
+        "groups": [{"column": it.column, "values": it.values} for it in groupings],
+        "agreement": _describe_agreement(result),
+        "palette": {"light": LIGHT.split(), "dark": DARK.split()},
     }
 
 
-def describe_topics(result: Result, geography: Geography) -> list[dict[str, Any]]:
-    ids = [part.id for topic in result.topics for part in topic.subtopics]
-    spots = densest_spots(geography.positions, places(ids, result.labelling.subtopics), len(ids))
-    spot_of = dict(zip(ids, _spots(spots), strict=True))
-    sizes = np.array([topic.size for topic in result.topics], int)
-    intervals = _numbers(np.column_stack(share_interval(sizes, result.counts.answers)))
-    return [
-        {
-            "id": topic.id,
-            "name": topic.name,
-            "size": topic.size,
-            "interval": interval,
-            "stability": stable,
-            "keywords": topic.keywords,
-            "examples": topic.examples if result.settings.output.report_text else [],
-            "parent": topic.parent,
-            "parentName": topic.parent_name,
-            "subtopics": [
-                {
-                    "id": it.id,
-                    "name": it.name,
-                    "size": it.size,
-                    "keywords": it.keywords,
-                    "at": spot_of[it.id],
-                }
-                for it in topic.subtopics
-            ],
-            "senses": topic.senses,
-            "articles": [asdict(link) for link in topic.articles],
-            "categories": [asdict(link) for link in topic.categories],
-            "summary": topic.summary,
-            "namedByUser": topic.named_by_user,
-            "colour": colour,
-            "at": spot,
-        }
-        for topic, colour, spot, interval, stable in zip(
-            result.topics,
-            geography.colours,
-            _spots(geography.anchors),
-            intervals,
-            _numbers(stability(result)),
-            strict=True,
-        )
-    ]
+def describe_selection(result: Result, rows: Array) -> dict[str, Any]:
+    """The findings, trends, group differences and effects of some documents."""
+    return _analysis(result, rows, find_trends(result, rows), compare_groups(result, rows))
 
 
-def describe_trends(trends: Trends) -> dict[str, Any]:
+def node_order(result: Result) -> list[int]:
+    """The ids by which the page's lists go: the topics, largest first, then the other nodes."""
+    others = [node.id for node in result.tree.nodes.values() if not node.is_topic]
+    return [topic.id for topic in result.topics] + others
+
+
+def _analysis(
+    result: Result, rows: Rows, trends: Trends | None, groupings: list[Grouping]
+) -> dict[str, Any]:
+    scores = shown_scores(result) if rows is None else explain_scores(result, rows)
     return {
-        "unit": trends.periods.unit,
-        "starts": trends.periods.starts.astype(np.int64).tolist(),
-        **_shares(trends.counts, trends.totals),
-        "partial": trends.periods.partial.tolist(),
-        "thirds": trends.thirds.tolist(),
+        "findings": [asdict(finding) for finding in find_findings(result, rows)],
+        "trends": trends and _describe_trends(trends),
+        "groups": [
+            {name: getattr(it, name).tolist() for name in ("counts", "totals", "differences")}
+            for it in groupings
+        ],
+        "scores": [_describe_scores(it) for it in scores],
+    }
+
+
+def _describe_nodes(result: Result) -> list[dict[str, Any]]:
+    """In `node_order`, and last a stand-in for no topic."""
+    tree, counts, geography = result.tree, result.counts, survey(result)
+
+    def describe(node: Node, level: str) -> dict[str, Any]:
+        return {
+            "id": node.id,
+            "level": level,
+            "above": node.above,
+            "name": node.name,
+            "description": node.summary,
+            "keywords": node.keywords,
+            "senses": node.senses,
+            "articles": [asdict(link) for link in node.articles],
+            "categories": [asdict(link) for link in node.categories],
+            "isGeneral": node.is_general,
+            "size": counts.sizes[node.id],
+            "positive": counts.positive[node.id],
+            "negative": counts.negative[node.id],
+        }
+
+    nodes = [describe(tree[it], tree.level(it)) for it in node_order(result)]
+    of_topics = _numbers(stability(result)), geography.colours, _spots(geography.anchors)
+    for node, stable, colour, spot in zip(nodes, *of_topics, strict=False):
+        node |= {"stability": stable, "colour": colour, "at": spot}
+    none = describe(Node(id=-1, name="No topic", is_general=True), "topic")
+    return [*nodes, none | {"size": counts.statuses["no_fit"]}]
+
+
+def _describe_periods(periods: Periods) -> dict[str, Any]:
+    return {
+        "unit": periods.unit,
+        "starts": periods.starts.astype(np.int64).tolist(),
+        "names": periods.names,
+        "partial": periods.partial.tolist(),
+    }
+
+
+def _describe_trends(trends: Trends) -> dict[str, Any]:
+    return {
+        "counts": trends.counts.tolist(),
+        "totals": trends.totals.tolist(),
         "verdicts": trends.verdicts,
         "crowdedOut": trends.crowded_out.tolist(),
         "early": _numbers(ratio(*trends.early)),
@@ -123,16 +147,17 @@ def describe_trends(trends: Trends) -> dict[str, Any]:
     }
 
 
-def describe_grouping(grouping: Grouping) -> dict[str, Any]:
-    return {
-        "column": grouping.column,
-        "values": grouping.values,
-        **_shares(grouping.counts, grouping.totals),
-        "differences": grouping.differences.tolist(),
-    }
+def _describe_agreement(result: Result) -> dict[str, Any] | None:
+    """Without texts there are no rows to check, as a row's number could point to a person."""
+    if not (tables := agreement_tables(result)):
+        return None
+    codes = tables["agreement"].select(["topic", "coded", "precision", "recall", "kappa"])
+    to_check = tables["to_check"].select(["row", "topic", "chance", "reason"])
+    with_text = result.settings.output.report_text
+    return {"codes": codes.to_pylist(), "toCheck": to_check.to_pylist() if with_text else []}
 
 
-def describe_scores(scores: Scores) -> dict[str, Any]:
+def _describe_scores(scores: Scores) -> dict[str, Any]:
     """Under `effects`, for `mention` and perhaps `complaint` and `praise`: lists by topic."""
     fields = ("documents", "mean", "effect", "low", "high", "impact", "difference")
     return {
@@ -140,28 +165,13 @@ def describe_scores(scores: Scores) -> dict[str, Any]:
         "documents": scores.documents,
         "unscored": scores.unscored,
         "mean": _numbers(np.array(scores.mean)),
-        "labels": scores.scale.labels,
+        "legend": scores.scale.legend if scores.scale.labels else "",
         "adjusted": scores.is_adjusted,
         "effects": {
             kind: {name: _numbers(getattr(effects, name)) for name in fields}
             for kind, effects in scores.effects.items()
         },
     }
-
-
-def describe_texts(result: Result, texts: Texts) -> dict[str, Any]:
-    return {
-        "cells": texts.cell_names,
-        "kept": texts.kept_characters,
-        "shortened": int(texts.shortened.sum()),
-        "hasIds": bool(result.documents.id_column),
-    }
-
-
-def _shares(counts: Array, totals: Array) -> dict[str, Any]:
-    """Counts by topic and column, the columns' documents, and the intervals of the shares."""
-    low, high = (_numbers(it, 4) for it in share_interval(counts, totals))
-    return {"counts": counts.tolist(), "totals": totals.tolist(), "low": low, "high": high}
 
 
 def _numbers(values: Array, decimals: int = 5) -> Any:

@@ -53,6 +53,7 @@ def facts_of(result: Result) -> Facts:
         "coders": result.coders,
         "rules": result.rules,
         "review": result.review,
+        "colours": result.colours,
     } | tree_facts(result.tree)
 
 
@@ -99,6 +100,7 @@ def result_from(
         tuple(facts["coders"]),
         tuple(facts["rules"]),
         facts["review"],
+        tuple(map(tuple, facts.get("colours", ()))),
     )
 
 

@@ -22,6 +22,7 @@ from gistmap.model.lookup import find_node
 from gistmap.model.result import Result
 from gistmap.model.settings import Settings
 from gistmap.naming.llm import LanguageModel
+from gistmap.report.geography import with_colours_kept
 from gistmap.run.patch import difference, patched
 
 DEPTH = 1000
@@ -120,7 +121,7 @@ class Run:
         made = [it for it, name in after.tree.names.items() if before.tree.names.get(it) != name]
         if namer and (made := [it for it in made if not after.tree[it].named_by_user]):
             after = tidied(after, namer.named(after, made))
-        after = replace(_as_sample(after), changes=before.changes + 1)
+        after = replace(with_colours_kept(before, _as_sample(after)), changes=before.changes + 1)
         of_tree = [change for change in changes if "document" not in change]
         step = Step(what, time.time(), of_tree, difference(after, _as_sample(before)))
         return Run(after, (*self.done, step)[-DEPTH:])

@@ -99,7 +99,9 @@ export function periodChart(topic, key, choose) {
 function periodAxis(time) {
   const count = time.starts.length;
   const step = Math.ceil(count / MOST_TICKS);
-  const between = range(count).filter((at) => at % step === 0 && at && at <= count - 1 - 0.8 * step);
+  const between = range(count).filter(
+    (at) => at % step === 0 && at && at <= count - 1 - 0.8 * step,
+  );
   return el(
     "div.axis",
     [...new Set([0, count - 1])].map((at) =>

@@ -34,7 +34,13 @@ export const iconButton = (name, label, onclick, more = {}) =>
  */
 export function switcher(name, choices, chosen, choose) {
   const buttons = choices.map(([value, label]) =>
-    button("", `${name}-${value}`, () => choose(value), { "aria-pressed": value === chosen }, label),
+    button(
+      "",
+      `${name}-${value}`,
+      () => choose(value),
+      { "aria-pressed": value === chosen },
+      label,
+    ),
   );
   return el("div.switcher", { role: "group", "aria-label": name }, buttons);
 }

@@ -24,7 +24,8 @@ export const run = /** @type {Run} */ ({ texts: null });
 
 /** @param {Contents} contents @returns {Promise<Omit<Run, "texts">>} */
 export async function unpackRun({ summary, ...tables }) {
-  const [ofDocs, ofPoints] = await Promise.all([tables.docs, tables.points].map(unpackTable));
+  const packed = [tables.docs, tables.points, tables.shortened];
+  const [ofDocs, ofPoints, ofTexts] = await Promise.all(packed.map(unpackTable));
   const [first, doc] = [new Uint32Array(summary.held + 1), new Uint32Array(tables.points.length)];
   ofDocs("points").forEach((count, at) => {
     first[at + 1] = first[at] + count;
@@ -44,7 +45,7 @@ export async function unpackRun({ summary, ...tables }) {
       topic: ofDocs("topic"),
       second: ofDocs("second"),
       row: ofDocs("row"),
-      shortened: ofDocs("shortened"),
+      shortened: ofTexts("shortened"),
       period: ofDocs("period"),
       groups: summary.groups.map((_, at) => ofDocs(`group ${at}`)),
     },

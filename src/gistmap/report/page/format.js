@@ -40,7 +40,8 @@ export const percentRange = ([low, high]) => `${percent(low)} to ${percent(high)
  */
 export function shareInterval(hits, total) {
   const middle = (hits + Z ** 2 / 2) / (total + Z ** 2);
-  const reach = (Z * Math.sqrt(ratio(hits, total) * (total - hits) + Z ** 2 / 4)) / (total + Z ** 2);
+  const reach =
+    (Z * Math.sqrt(ratio(hits, total) * (total - hits) + Z ** 2 / 4)) / (total + Z ** 2);
   return [hits ? middle - reach : 0, hits < total ? middle + reach : 1];
 }
 

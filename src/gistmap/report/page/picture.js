@@ -15,7 +15,8 @@ export function pictureButton(title, build) {
   const save = async (format) => {
     const drawing = traced(title, build());
     const source = new XMLSerializer().serializeToString(drawing);
-    const content = format === "svg" ? new Blob([source], { type: "image/svg+xml" }) : await png(source);
+    const content =
+      format === "svg" ? new Blob([source], { type: "image/svg+xml" }) : await png(source);
     if (content) saveFile(fileName([title], format), content);
   };
   const choices = [

@@ -23,7 +23,13 @@ export const dot = (topic) => el("span.dot", { style: tint(topic) });
 
 /** @param {Topic} topic @param {string} where Tells this link from others to the same topic. */
 export const topicLink = (topic, where) =>
-  button(".topic-link", `${where}-${topic.id}`, () => showTopic(topic), dot(topic), theirs(topic.name));
+  button(
+    ".topic-link",
+    `${where}-${topic.id}`,
+    () => showTopic(topic),
+    dot(topic),
+    theirs(topic.name),
+  );
 
 /** @param {Child[]} items */
 export const chips = (items) => items.length > 0 && el("div.chips", items);
@@ -76,7 +82,10 @@ export function trendBadge(topic) {
 /** Why documents have no topic, as short phrases. */
 export function leftOut() {
   const { empty, unreadable } = run.summary;
-  return present([empty && `${number(empty)} empty`, unreadable && `${number(unreadable)} unreadable`]);
+  return present([
+    empty && `${number(empty)} empty`,
+    unreadable && `${number(unreadable)} unreadable`,
+  ]);
 }
 
 /** Such as "All 322 documents" or "58 of 316 documents". */
@@ -88,7 +97,8 @@ export function scopeCount() {
 }
 
 /** The count and every filter, for paper and pictures. */
-export const scopeLine = () => [scopeCount(), ...activeFilters().map(({ label }) => label)].join(" · ");
+export const scopeLine = () =>
+  [scopeCount(), ...activeFilters().map(({ label }) => label)].join(" · ");
 
 /** Says why a selection lacks something that takes a test. @param {string} what Such as "Trends are tested". */
 export const untestedNote = (what) =>

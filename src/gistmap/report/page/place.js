@@ -16,7 +16,10 @@ const panelOf = ({ topic, row, list }) => `${topic} ${row} ${topic === null && B
 
 export function rememberPlace() {
   before = { ...state };
-  places.set(addressOf(), { scrolls: scrollers().map((each) => each.scrollTop), key: focusedKey() });
+  places.set(addressOf(), {
+    scrolls: scrollers().map((each) => each.scrollTop),
+    key: focusedKey(),
+  });
 }
 
 /** @param {boolean} isPanelOpen */

@@ -1,6 +1,15 @@
 // The bar that says which documents are shown, and the dialog that chooses them.
 
-import { CLOSED, NO_FILTERS, changes, filterBy, go, hasGroup, state, toggledGroup } from "./address.js";
+import {
+  CLOSED,
+  NO_FILTERS,
+  changes,
+  filterBy,
+  go,
+  hasGroup,
+  state,
+  toggledGroup,
+} from "./address.js";
 import { button, openDialog, section } from "./controls.js";
 import { csvButton } from "./csv.js";
 import { run } from "./data.js";
@@ -8,10 +17,18 @@ import { el, fill } from "./dom.js";
 import { counted, number, periodName, range } from "./format.js";
 import { icon } from "./icons.js";
 import { chips, leftOut, scopeCount, theirs } from "./pieces.js";
-import { activeFilters, chosenPeriods, countOf, crossing, openTopic, selection } from "./selection.js";
+import {
+  activeFilters,
+  chosenPeriods,
+  countOf,
+  crossing,
+  openTopic,
+  selection,
+} from "./selection.js";
 
 /** With no filter, the empty and unreadable documents are listed too. */
-export const listedDocs = () => (selection().isFiltered ? selection().docs : range(run.summary.held));
+export const listedDocs = () =>
+  selection().isFiltered ? selection().docs : range(run.summary.held);
 
 export function scopeBar() {
   const { summary } = run;
@@ -28,12 +45,19 @@ export function scopeBar() {
   );
   const whole = scopeCount().replace(/^All/, "all");
   const words = topic
-    ? [el("strong", number(countOf(topic))), " in ", el("strong", theirs(topic.name)), `, among ${whole}`]
+    ? [
+        el("strong", number(countOf(topic))),
+        " in ",
+        el("strong", theirs(topic.name)),
+        `, among ${whole}`,
+      ]
     : el("strong", scopeCount());
   const isCut = state.query.trim() && summary.text?.shortened;
   return [
     el("span.total", { role: "status" }, words),
-    !isFiltered && !topic && leftOut().length > 0 &&
+    !isFiltered &&
+      !topic &&
+      leftOut().length > 0 &&
       el("span.note.aside", `not counting ${leftOut().join(" and ")}`),
     filters,
     (summary.time || summary.groups.length > 0) &&
@@ -93,12 +117,17 @@ function openFilters() {
   const draw = () =>
     fill(
       body,
-      time && section(theirs(time.column), periodFields("dialog")),
+      time && section("Period", periodFields("dialog")),
       groups.map(({ column }, at) => section(theirs(column), groupChips(at, "dialog"))),
       el(
         "div.actions.closing",
         button(".quiet", "clear", () => filterBy(NO_FILTERS), "Clear"),
-        button(".solid", "done", () => dialog.close(), `Show ${counted(selection().total, "document")}`),
+        button(
+          ".solid",
+          "done",
+          () => dialog.close(),
+          `Show ${counted(selection().total, "document")}`,
+        ),
       ),
     );
   draw();

@@ -224,7 +224,8 @@ export function crossing(topic, by) {
   /** @param {number[]} chosen */
   const count = (chosen) => {
     const counts = Array(width + 1).fill(0);
-    for (const doc of chosen) counts[by === "period" ? docs.period[doc] : docs.groups[by][doc] + 1]++;
+    for (const doc of chosen)
+      counts[by === "period" ? docs.period[doc] : docs.groups[by][doc] + 1]++;
     return counts.slice(1);
   };
   const totals = count(among);

@@ -1,6 +1,15 @@
 // The frame of the page: its header, its columns and its keys.
 
-import { CLOSED, IS_FRAMED, NO_FILTERS, addressOf, changes, filterBy, go, state } from "./address.js";
+import {
+  CLOSED,
+  IS_FRAMED,
+  NO_FILTERS,
+  addressOf,
+  changes,
+  filterBy,
+  go,
+  state,
+} from "./address.js";
 import { button, iconButton, isOverlaid, isTyping, openMenu } from "./controls.js";
 import { run } from "./data.js";
 import { byId, el, fill, present } from "./dom.js";
@@ -79,7 +88,10 @@ function frame() {
     el("section.view", { id: "view", tabindex: -1 }),
     mapSection(),
   );
-  return [el("div", { id: "app" }, header, main), el("div", { id: "paper", "data-theme": "light" })];
+  return [
+    el("div", { id: "app" }, header, main),
+    el("div", { id: "paper", "data-theme": "light" }),
+  ];
 }
 
 /** @param {View | undefined} view */
@@ -103,7 +115,10 @@ function openMainMenu(event) {
     { label: "Print this view", act: () => print() },
     { label: "Print the whole report", act: printWhole },
   ];
-  const theme = { label: isDark() ? "Light colours" : "Dark colours", act: () => setTheme(!isDark()) };
+  const theme = {
+    label: isDark() ? "Light colours" : "Dark colours",
+    act: () => setTheme(!isDark()),
+  };
   openMenu(event, [...host.menu(), ...(IS_FRAMED ? [] : printing), theme]);
 }
 
@@ -125,7 +140,8 @@ function drawPage() {
   byId("panel").hidden = !isOpen && Boolean(view);
   byId("panel").ariaLabel = isOpen ? "Details" : "Findings";
   search.placeholder = run.summary.text ? "Search the documents" : "Search the topics";
-  if (search.value !== state.query && drawn.get("query") !== state.query) search.value = state.query;
+  if (search.value !== state.query && drawn.get("query") !== state.query)
+    search.value = state.query;
   drawn.set("query", state.query);
 
   draw("title", [], () => [host.home() ?? logo(), el("h1", { title }, theirs(title))]);

@@ -89,7 +89,6 @@ interface Analysis {
 }
 
 interface Periods {
-  column: string;
   unit: "hour" | "day" | "week" | "month" | "quarter" | "year";
   /** In hours from 1970. */
   starts: number[];
@@ -149,6 +148,7 @@ interface Contents {
   summary: Summary;
   docs: PackedTable;
   points: PackedTable;
+  shortened: PackedTable;
 }
 
 interface Docs {

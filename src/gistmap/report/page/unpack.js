@@ -11,7 +11,9 @@ function fromBase64(text) {
 
 /** @param {string} packed */
 const inflate = (packed) =>
-  new Response(new Response(fromBase64(packed)).body?.pipeThrough(new DecompressionStream("deflate")));
+  new Response(
+    new Response(fromBase64(packed)).body?.pipeThrough(new DecompressionStream("deflate")),
+  );
 
 /** @param {PackedTable} table @returns {Promise<(name: string) => Uint32Array>} Zeros for a column that it lacks. */
 export async function unpackTable({ names, length, data }) {

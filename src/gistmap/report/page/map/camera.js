@@ -26,7 +26,13 @@ function homeScale(width, height) {
 /** @param {{ width: number, height: number }} [size] @param {Camera} [from] @returns {Frame} */
 export function frameOf({ width, height } = viewport, from = camera) {
   const scale = homeScale(width, height) * from.zoom;
-  return { scale, left: width / 2 - from.x * scale, top: height / 2 - from.y * scale, width, height };
+  return {
+    scale,
+    left: width / 2 - from.x * scale,
+    top: height / 2 - from.y * scale,
+    width,
+    height,
+  };
 }
 
 /** @param {Pair} pixel @returns {Pair} */
@@ -54,7 +60,9 @@ export function zoomAt(factor, pixel = [viewport.width / 2, viewport.height / 2]
   const [x, y] = toMap(pixel);
   const zoom = clamp(camera.zoom * factor, 1, MOST_ZOOM);
   const kept = camera.zoom / zoom;
-  jumpTo(zoom === 1 ? home() : { zoom, x: x + (camera.x - x) * kept, y: y + (camera.y - y) * kept });
+  jumpTo(
+    zoom === 1 ? home() : { zoom, x: x + (camera.x - x) * kept, y: y + (camera.y - y) * kept },
+  );
 }
 
 /** @param {number} pixelsX @param {number} pixelsY */

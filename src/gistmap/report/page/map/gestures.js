@@ -69,7 +69,11 @@ function hover(pixel) {
   if (point !== scene.hovered && point !== null) {
     const topic = topicOf(nodeAt(point));
     const text = excerpt(quoteOf(point), 240, searchPatterns(state.query));
-    fill(tooltip, el("strong", dot(topic), theirs(topic.name)), run.texts && el("p", inTheirScript(), text));
+    fill(
+      tooltip,
+      el("strong", dot(topic), theirs(topic.name)),
+      run.texts && el("p", inTheirScript(), text),
+    );
   }
   scene.hovered = point;
   drawRings();

@@ -41,7 +41,8 @@ function shapeOf({ topic: { name }, kind }) {
   /** @param {string[]} lines */
   const width = (lines) => largest(lines.map((line) => ruler.measureText(line).width)) / 100;
   const letters = [...name];
-  const short = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 2).join("")}…` : name;
+  const short =
+    letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 2).join("")}…` : name;
   const breaks = width([short]) > WIDEST_LINE ? [...short.matchAll(/ |(?<=[、，])/g)] : [];
   const splits = breaks.map(({ index }) => [short.slice(0, index), short.slice(index).trim()]);
   const [lines] = [[short], ...splits].sort((first, second) => width(first) - width(second));
@@ -56,7 +57,8 @@ function placeOf(node) {
   if (!spots.has(selection())) {
     /** @type {Map<Topic, number[]>} */
     const inside = new Map(run.nodes.map((each) => [each, []]));
-    for (const point of pointsIn()) for (const each of nodeAt(point).path) inside.get(each)?.push(point);
+    for (const point of pointsIn())
+      for (const each of nodeAt(point).path) inside.get(each)?.push(point);
     spots.set(selection(), new Map([...inside].map(([each, points]) => [each, spotOf(points)])));
   }
   return spots.get(selection())?.get(node);
@@ -65,7 +67,8 @@ function placeOf(node) {
 /** A parent is named at the child that is nearest to its other documents. @param {Topic} parent */
 function middleChild({ children }) {
   /** @param {Spot} spot */
-  const far = ([x, y]) => sum(children.map(({ at, size }) => (at ? size * Math.hypot(x - at[0], y - at[1]) : 0)));
+  const far = ([x, y]) =>
+    sum(children.map(({ at, size }) => (at ? size * Math.hypot(x - at[0], y - at[1]) : 0)));
   return children.flatMap(({ at }) => (at ? [at] : [])).sort((a, b) => far(a) - far(b))[0];
 }
 
@@ -78,11 +81,14 @@ function wantedLabels({ scale }, zoom) {
   /** @param {Topic} topic @param {WantedLabel["kind"]} kind @param {Spot | null} [at] @returns {WantedLabel[]} */
   const label = (topic, kind, at = placeOf(topic)) => {
     const own = least + more * Math.sqrt(countOf(topic) / countOf(live[0])) + Math.min(zoom - 1, 2);
-    return at ? [{ topic, kind, at, size: { topic: own, parent: 16, subtopic: 12, faded: 12 }[kind] }] : [];
+    return at
+      ? [{ topic, kind, at, size: { topic: own, parent: 16, subtopic: 12, faded: 12 }[kind] }]
+      : [];
   };
   if (open) {
     const named = open.level === "parent" ? open.children : [open];
-    const parts = open.level === "parent" ? [] : open.children.filter(({ name }) => name !== open.name);
+    const parts =
+      open.level === "parent" ? [] : open.children.filter(({ name }) => name !== open.name);
     return [
       ...named.filter(countOf).flatMap((topic) => label(topic, "topic")),
       ...parts.filter(countOf).flatMap((part) => label(part, "subtopic")),
@@ -102,7 +108,9 @@ function wantedLabels({ scale }, zoom) {
     .filter((topic) => live.length === 1 || isRoomy(topic))
     .flatMap((topic) => topic.children.filter(({ name }) => name !== topic.name));
   return [
-    ...parents.toSorted((a, b) => b.size - a.size).flatMap((parent) => label(parent, "parent", middleChild(parent) ?? null)),
+    ...parents
+      .toSorted((a, b) => b.size - a.size)
+      .flatMap((parent) => label(parent, "parent", middleChild(parent) ?? null)),
     ...live.filter((topic) => !isSpokenFor(topic)).flatMap((topic) => label(topic, "topic")),
     ...parts.flatMap((part) => label(part, "subtopic")),
   ];
@@ -143,7 +151,8 @@ export function placeLabels(frame, zoom, avoid) {
     // A name would hide a tight knot of points, so it tries above and below first.
     const spread = label.at[2] * scale;
     const clear = halfHeight + 1.2 * spread;
-    const shifts = spread < 6.5 * pointRadius(frame) ? [-clear, clear, 0] : [0, -halfHeight, halfHeight];
+    const shifts =
+      spread < 6.5 * pointRadius(frame) ? [-clear, clear, 0] : [0, -halfHeight, halfHeight];
     const box = shifts.map((shift) => ({ x, y: y + shift, halfWidth, halfHeight })).find(isFree);
     if (box) placed.push({ ...label, ...box, size, lines });
   }
@@ -169,7 +178,10 @@ export function labelNode({ topic, kind, x, y, size, lines }, theme) {
     `g.${kind}`,
     fontOf(kind),
     { "font-size": size, "text-anchor": "middle", "data-id": topic.id },
-    { fill: { topic: own, subtopic: own, parent: ink, faded: muted }[kind], "paint-order": "stroke" },
+    {
+      fill: { topic: own, subtopic: own, parent: ink, faded: muted }[kind],
+      "paint-order": "stroke",
+    },
     { stroke: paper, "stroke-width": 4, "stroke-opacity": 0.92, "stroke-linejoin": "round" },
     lines.map((line, at) => svg("text", { x, y: lineY(at), lang: inTheirScript().lang }, line)),
   );

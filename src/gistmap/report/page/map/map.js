@@ -78,7 +78,8 @@ export function updateMap() {
     if (camera.zoom === 1) jumpTo(home());
   }
   const topic = openTopic() ?? run;
-  if (shown.selection !== selection() || shown.topic !== topic) [scene.lit, isGlowing] = [litPoints(), false];
+  if (shown.selection !== selection() || shown.topic !== topic)
+    [scene.lit, isGlowing] = [litPoints(), false];
   if (shown.id !== state.topic) flyTo(openTopic() ? viewOf(scene.lit) : home());
   Object.assign(shown, { selection: selection(), topic, id: state.topic, points: run.points });
   requestDraw();
@@ -98,11 +99,16 @@ function drawMap() {
   if (!isGlowing) paintGlow(glow, scene.lit, colours);
   isGlowing = true;
   const { x, y, side, opacity } = glowPlace(frame, camera.zoom);
-  glow.style.cssText = opacity ? `left: ${x}px; top: ${y}px; width: ${side}px; opacity: ${opacity}` : "display: none";
+  glow.style.cssText = opacity
+    ? `left: ${x}px; top: ${y}px; width: ${side}px; opacity: ${opacity}`
+    : "display: none";
   const hint = { x: 0, y: frame.height, halfWidth: 380, halfHeight: 28 };
   const tools = { x: frame.width - 30, y: 100, halfWidth: 26, halfHeight: 100 };
   scene.labels = placeLabels(frame, camera.zoom, camera.zoom > 1 ? [tools] : [tools, hint]);
-  fill(byId("names"), scene.labels.map((label) => labelNode(label, theme())));
+  fill(
+    byId("names"),
+    scene.labels.map((label) => labelNode(label, theme())),
+  );
   drawRings();
 }
 
@@ -113,7 +119,13 @@ function drawPoints(frame, colours, density) {
     Object.assign(canvas, { width, height });
     image = new ImageData(width, height);
   }
-  const dense = { width, height, scale: frame.scale * density, left: frame.left * density, top: frame.top * density };
+  const dense = {
+    width,
+    height,
+    scale: frame.scale * density,
+    left: frame.left * density,
+    top: frame.top * density,
+  };
   image.data.fill(0);
   if (scene.lit.length < scene.all.length) {
     const grey = colours.map(() => colours[run.none.place]);
@@ -127,9 +139,17 @@ function drawPoints(frame, colours, density) {
 /** Rings around the open document's points and the one under the pointer. */
 export function drawRings() {
   const [{ scale, left, top }, doc, { x, y }] = [frameOf(), docInRow(state.row), run.points];
-  const ringed = [...(doc < 0 ? [] : pointsOf(doc)), ...(scene.hovered === null ? [] : [scene.hovered])];
+  const ringed = [
+    ...(doc < 0 ? [] : pointsOf(doc)),
+    ...(scene.hovered === null ? [] : [scene.hovered]),
+  ];
   const rings = ringed.map((at) =>
-    svg("circle", { cx: x[at] * scale + left, cy: y[at] * scale + top, r: 6, style: tint(nodeAt(at)) }),
+    svg("circle", {
+      cx: x[at] * scale + left,
+      cy: y[at] * scale + top,
+      r: 6,
+      style: tint(nodeAt(at)),
+    }),
   );
   fill(byId("rings"), rings);
 }

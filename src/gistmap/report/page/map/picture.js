@@ -32,7 +32,9 @@ export function mapPicture(camera = home()) {
   };
   const [glow, { side, ...place }] = [el("canvas"), glowPlace(frame, camera.zoom)];
   paintGlow(glow, lit, pixelColours(palette));
-  const byColour = [...Map.groupBy(lit, (point) => colourOf(nodeAt(point)))].sort(([a], [b]) => b - a);
+  const byColour = [...Map.groupBy(lit, (point) => colourOf(nodeAt(point)))].sort(
+    ([a], [b]) => b - a,
+  );
   return svg(
     "svg.map-picture",
     { viewBox: `0 0 ${SIZE.width} ${SIZE.height}`, role: "img", "aria-label": "Map of the topics" },
@@ -41,7 +43,9 @@ export function mapPicture(camera = home()) {
       "g",
       { fill: "none", "stroke-linecap": "round", "stroke-opacity": 0.8 },
       lit.length < x.length && dots(range(x.length), "#e2e0da", 0.85 * pointRadius(frame)),
-      byColour.map(([colour, points]) => dots(points, palette[colour], litRadius(frame, lit.length))),
+      byColour.map(([colour, points]) =>
+        dots(points, palette[colour], litRadius(frame, lit.length)),
+      ),
     ),
     placeLabels(frame, camera.zoom, []).map((label) => labelNode(label, "light")),
   );

@@ -106,9 +106,14 @@ export function paintGlow(target, chosen, colours) {
   weight.forEach((density, cell) => {
     if (density < typical / 500) return;
     const alpha = (255 * density) / (density + typical);
-    image.data.set([red[cell] / density, green[cell] / density, blue[cell] / density, alpha], 4 * cell);
+    image.data.set(
+      [red[cell] / density, green[cell] / density, blue[cell] / density, alpha],
+      4 * cell,
+    );
   });
-  Object.assign(target, { width: cells, height: cells }).getContext("2d")?.putImageData(image, 0, 0);
+  Object.assign(target, { width: cells, height: cells })
+    .getContext("2d")
+    ?.putImageData(image, 0, 0);
 }
 
 /** Where the glow goes in a frame, and how strong it is. @param {Frame} frame @param {number} zoom */

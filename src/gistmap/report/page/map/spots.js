@@ -11,8 +11,11 @@ const median = (values) => values.sort()[values.length >> 1];
 export function spotOf(points) {
   if (!points.length) return null;
   const { x, y } = run.points;
-  const [middleX, middleY] = [x, y].map((axis) => median(Float32Array.from(points, (at) => axis[at])));
+  const [middleX, middleY] = [x, y].map((axis) =>
+    median(Float32Array.from(points, (at) => axis[at])),
+  );
   const distances = Float32Array.from(points, (at) => Math.hypot(x[at] - middleX, y[at] - middleY));
-  const nearest = points[distances.reduce((best, far, at) => (far < distances[best] ? at : best), 0)];
+  const nearest =
+    points[distances.reduce((best, far, at) => (far < distances[best] ? at : best), 0)];
   return [x[nearest], y[nearest], median(distances)];
 }

@@ -94,12 +94,16 @@ function topicItem(doc, topic) {
 /** @param {number} doc @param {Topic} topic */
 function whyHere(doc, topic) {
   if (run.summary.hasMentions || topic === run.none) return null;
-  const none = "None of its words is typical of this topic. It is nearest to it as a whole, or was moved here.";
+  const none =
+    "None of its words is typical of this topic. It is nearest to it as a whole, or was moved here.";
   const words = reasonsFor(doc, topic);
   return section(
     "Why it is here",
     words.length
-      ? [wordChips(words), el("p.note.after", "These words are common in this topic and rare elsewhere.")]
+      ? [
+          wordChips(words),
+          el("p.note.after", "These words are common in this topic and rare elsewhere."),
+        ]
       : el("p.note", none),
   );
 }
@@ -114,14 +118,23 @@ export function documentView(doc) {
   /** @type {[Child, Child][]} */
   const facts = [
     ["Subtopic", hasOne && leaf?.level === "subtopic" && topicLink(leaf, "subtopic")],
-    [main === none ? "Nearest" : "Runner-up", hasOne && second !== none && topicLink(second, "second")],
-    ...texts.cells.map((cells, at) => /** @type {[Child, Child]} */ ([
-      theirs(summary.text?.cells[at] ?? ""),
-      cells[doc] && theirs(cells[doc]),
-    ])),
+    [
+      main === none ? "Nearest" : "Runner-up",
+      hasOne && second !== none && topicLink(second, "second"),
+    ],
+    ...texts.cells.map(
+      (cells, at) =>
+        /** @type {[Child, Child]} */ ([
+          theirs(summary.text?.cells[at] ?? ""),
+          cells[doc] && theirs(cells[doc]),
+        ]),
+    ),
   ];
   const topicList = topics.length
-    ? el("ul.own-topics", topics.map((topic) => topicItem(doc, topic)))
+    ? el(
+        "ul.own-topics",
+        topics.map((topic) => topicItem(doc, topic)),
+      )
     : el("p.size-line", statusWords(doc));
   const text = [
     fullText(doc, summary.hasMentions ? openTopic() : main),
@@ -132,7 +145,9 @@ export function documentView(doc) {
   return [
     el("h2.doc-title", { tabindex: -1, "data-key": "title" }, "Document ", theirs(texts.id[doc])),
     // The quotes are the reasons for mentions, so their text comes first.
-    summary.hasMentions ? [text, topicList, editing] : [topicList, editing, whyHere(doc, main), text],
+    summary.hasMentions
+      ? [text, topicList, editing]
+      : [topicList, editing, whyHere(doc, main), text],
     factList(facts),
   ];
 }

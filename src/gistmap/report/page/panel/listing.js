@@ -46,7 +46,11 @@ function card({ doc, point }, texts) {
         ]
       : [
           point === undefined && (topic === none ? el("span", statusWords(doc)) : named(topic)),
-          cells.length > 0 && el("span.cells", cells.map((cell, at) => [at && " · ", theirs(cell)])),
+          cells.length > 0 &&
+            el(
+              "span.cells",
+              cells.map((cell, at) => [at && " · ", theirs(cell)]),
+            ),
         ];
   const part = point === undefined || !summary.hasMentions ? null : point - docs.first[doc];
   return el(
@@ -62,7 +66,11 @@ function card({ doc, point }, texts) {
 }
 
 /** @param {Entry[]} entries @param {Texts} texts */
-const cards = (entries, texts) => el("ol.documents", entries.map((entry) => card(entry, texts)));
+const cards = (entries, texts) =>
+  el(
+    "ol.documents",
+    entries.map((entry) => card(entry, texts)),
+  );
 
 /** @param {Entry[]} entries @param {Texts} texts */
 function paged(entries, texts) {
@@ -88,12 +96,19 @@ function paged(entries, texts) {
 function footer(docs, subject, topic) {
   const cut = docs.filter((doc) => run.docs.shortened[doc]).length;
   const omissions = present([
-    run.isSampled && `The list holds the ${number(docs.length)} of these documents that were sampled.`,
-    cut && `${counted(cut, "text")} here ${cut > 1 ? "are" : "is"} cut to ${counted(run.summary.text?.kept ?? 0, "character")}, in the download too.`,
+    run.isSampled &&
+      `The list holds the ${number(docs.length)} of these documents that were sampled.`,
+    cut &&
+      `${counted(cut, "text")} here ${cut > 1 ? "are" : "is"} cut to ${counted(run.summary.text?.kept ?? 0, "character")}, in the download too.`,
   ]);
   return [
-    el("div.actions.list-actions", docs.length > 0 && host.listActions(docs, topic), csvButton(docs, subject)),
-    omissions.length > 0 && el("p.note.after", omissions.join(" "), " The run’s documents table lists them all."),
+    el(
+      "div.actions.list-actions",
+      docs.length > 0 && host.listActions(docs, topic),
+      csvButton(docs, subject),
+    ),
+    omissions.length > 0 &&
+      el("p.note.after", omissions.join(" "), " The run’s documents table lists them all."),
   ];
 }
 
@@ -122,7 +137,9 @@ export function topicDocuments(topic) {
   if (!texts) return unpacking();
   const inside = pointsIn(topic);
   const [complaints, praise] = [COMPLAINT, PRAISE].map((tone) =>
-    summary.hasMentions && topic !== run.none ? inside.filter((point) => points.tone[point] === tone) : [],
+    summary.hasMentions && topic !== run.none
+      ? inside.filter((point) => points.tone[point] === tone)
+      : [],
   );
   const isRanked = topic !== run.none;
   const offered = present([
@@ -150,7 +167,12 @@ export function topicDocuments(topic) {
   return el(
     "section.block.doc-list",
     offered.length > 1 &&
-      switcher("Documents", offered.map((each) => [each, capitalised(each)]), list, choose),
+      switcher(
+        "Documents",
+        offered.map((each) => [each, capitalised(each)]),
+        list,
+        choose,
+      ),
     content(),
     footer(docsOf(listed), [topic.name, listed === inside ? "" : list], topic),
   );

@@ -36,7 +36,9 @@ export function stepUp() {
 
 function selectionView() {
   const docs = listedDocs();
-  const title = selection().isFiltered ? counted(docs.length, "selected document") : "All documents";
+  const title = selection().isFiltered
+    ? counted(docs.length, "selected document")
+    : "All documents";
   return [el("h2", { tabindex: -1, "data-key": "title" }, title), documentList(docs)];
 }
 

@@ -16,7 +16,9 @@ const REPETITION = 0.35;
 
 /** @param {number[]} points @param {number} most */
 export const spaced = (points, most) =>
-  points.length > most ? range(most).map((at) => points[Math.floor((at * points.length) / most)]) : points;
+  points.length > most
+    ? range(most).map((at) => points[Math.floor((at * points.length) / most)])
+    : points;
 
 /**
  * The best few points of a topic, with different texts and from different documents. They hold its
@@ -29,7 +31,9 @@ export function tellingPoints(topic, points, count) {
   const { x, y, confidence, doc, node } = run.points;
   const candidates = spaced(points, MOST_CANDIDATES);
   const [centreX, centreY, spread] = spotOf(candidates) ?? [0, 0, 0];
-  const inName = topic.name.split(/[\s,]+/).filter((word) => word.length > 3 || word === topic.name);
+  const inName = topic.name
+    .split(/[\s,]+/)
+    .filter((word) => word.length > 3 || word === topic.name);
   const [ofName, ofKeywords] = [inName, topic.keywords.slice(0, KEYWORDS)].map((words) =>
     words.map((word) => wordPattern(word.replace(/(?<=\w{3})s$/, ""), false)),
   );

@@ -17,7 +17,9 @@ const known = new WeakMap();
 
 /** @param {string} text */
 function wordsOf(text) {
-  const pieces = UNSPACED.test(text) ? [...segmenter.segment(text)].map(({ segment }) => segment) : [text];
+  const pieces = UNSPACED.test(text)
+    ? [...segmenter.segment(text)].map(({ segment }) => segment)
+    : [text];
   return new Set(pieces.flatMap((piece) => piece.match(/\p{L}[\p{L}\p{M}\p{N}]+/gu) ?? []));
 }
 
@@ -34,11 +36,16 @@ function wordCounts(docs) {
 export function typicalWords(doc, topic) {
   /** @param {boolean} isInside @param {number} most */
   const sample = (isInside, most) =>
-    spaced(run.answers.filter((each) => (run.docs.topic[each] === topic.place) === isInside), most);
+    spaced(
+      run.answers.filter((each) => (run.docs.topic[each] === topic.place) === isInside),
+      most,
+    );
   const [inside, outside] =
     known.get(topic) ?? [sample(true, TOPIC_SAMPLE), sample(false, OTHER_SAMPLE)].map(wordCounts);
   known.set(topic, [inside, outside]);
-  const spellings = new Map([...wordsOf(run.texts?.text[doc] ?? "")].map((word) => [fold(word), word]));
+  const spellings = new Map(
+    [...wordsOf(run.texts?.text[doc] ?? "")].map((word) => [fold(word), word]),
+  );
   return [...spellings]
     .map(([folded, word]) => {
       // One of those in the topic may be this document itself.

@@ -5,10 +5,29 @@ import { barRow, periodChart } from "../charts.js";
 import { section } from "../controls.js";
 import { run } from "../data.js";
 import { el } from "../dom.js";
-import { counted, decimal, largest, number, percent, percentRange, ratio, shareInterval } from "../format.js";
+import {
+  counted,
+  decimal,
+  largest,
+  number,
+  percent,
+  percentRange,
+  ratio,
+  shareInterval,
+} from "../format.js";
 import { host } from "../host.js";
 import { figure } from "../picture.js";
-import { changeOf, chips, inTheirScript, sizeMeter, theirs, tint, topicLink, trendBadge, wordChips } from "../pieces.js";
+import {
+  changeOf,
+  chips,
+  inTheirScript,
+  sizeMeter,
+  theirs,
+  tint,
+  topicLink,
+  trendBadge,
+  wordChips,
+} from "../pieces.js";
 import { byCount, countOf, selection, shareOf } from "../selection.js";
 import { groupRows } from "../views/groups.js";
 import { scoreFacts } from "../views/scores.js";
@@ -56,13 +75,19 @@ function toneSplit(topic) {
   return el(
     "div.tone-split",
     sizeMeter(topic, count),
-    el("p", side("complaint", negative[topic.place], "complain"), side("praise", positive[topic.place], "praise")),
+    el(
+      "p",
+      side("complaint", negative[topic.place], "complain"),
+      side("praise", positive[topic.place], "praise"),
+    ),
   );
 }
 
 /** @param {Topic} topic */
 function childRows(topic) {
-  const shown = byCount(topic.children.filter((child) => countOf(child) || !selection().isFiltered));
+  const shown = byCount(
+    topic.children.filter((child) => countOf(child) || !selection().isFiltered),
+  );
   const most = largest(shown.map(countOf));
   return shown.map((child) =>
     barRow({
@@ -112,7 +137,11 @@ function breakdowns(topic) {
 export function topicView(topic) {
   const { hasMentions } = run.summary;
   const children = topic.level === "parent" ? "Topics" : "Subtopics";
-  const parts = figure(children, () => childRows(topic), `${topic.name}: ${children.toLowerCase()}`);
+  const parts = figure(
+    children,
+    () => childRows(topic),
+    `${topic.name}: ${children.toLowerCase()}`,
+  );
   const heading = { style: tint(topic), tabindex: -1, "data-key": "title", ...inTheirScript() };
   return [
     el("h2.titled", heading, topic.name),

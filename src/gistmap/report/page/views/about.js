@@ -34,7 +34,8 @@ function holdings() {
     !host.isApp && [sharing, " It makes no network request, and cannot change the run."],
     run.isSampled &&
       `The map, the filters and the lists use a random sample of ${number(held)} of the ${number(total)} documents. ${tabled < total ? "Topic sizes" : "Topic sizes, trends, groups and scores"} count them all.`,
-    tabled < total && `Trends, groups and scores are of a sample of ${counted(tabled, "different text")}.`,
+    tabled < total &&
+      `Trends, groups and scores are of a sample of ${counted(tabled, "different text")}.`,
     text?.shortened &&
       `To keep the page small, ${counted(text.shortened, "text")} of ${number(held)} ${text.shortened > 1 ? "are" : "is"} cut to ${counted(text.kept, "character")}. Search and downloads see only that much of them.`,
   ];
@@ -55,7 +56,8 @@ export function aboutView() {
       "The documents",
       sentences([
         `${tally.join("; ")}.`,
-        summary.hasMentions && "A document can mention several topics, so shares add up to more than 100%.",
+        summary.hasMentions &&
+          "A document can mention several topics, so shares add up to more than 100%.",
         ...summary.notes,
       ]),
       tallied(summary.reasons),

@@ -23,11 +23,18 @@ function agreementTable(codes) {
       el("th", { scope: "row" }, topicLink(topic, "agreement")),
       el("td.plain", number(coded)),
       [precision, recall, kappa].map((value) =>
-        el("td", { style: `--depth: ${Math.max(value ?? 0, 0)}` }, value === null ? "–" : decimal(value, 2)),
+        el(
+          "td",
+          { style: `--depth: ${Math.max(value ?? 0, 0)}` },
+          value === null ? "–" : decimal(value, 2),
+        ),
       ),
     );
   });
-  const head = el("tr", heads.map((name) => el("th", { scope: "col" }, name)));
+  const head = el(
+    "tr",
+    heads.map((name) => el("th", { scope: "col" }, name)),
+  );
   return el("div.card.share-table", el("table", el("thead", head), el("tbody", rows)));
 }
 
@@ -35,7 +42,11 @@ function agreementTable(codes) {
 export function rowsToCheck() {
   const selected = new Set(selection().docs);
   return (run.summary.agreement?.toCheck ?? [])
-    .map((each) => ({ ...each, doc: docInRow(each.row), topic: topicWithId(each.topic) ?? run.none }))
+    .map((each) => ({
+      ...each,
+      doc: docInRow(each.row),
+      topic: topicWithId(each.topic) ?? run.none,
+    }))
     .filter(({ doc }) => selected.has(doc));
 }
 
@@ -48,7 +59,11 @@ const checkItem = ({ doc, row, topic, chance, reason }, rank) =>
       `check-${row}-${topic.id}`,
       () => go({ ...CLOSED, row }),
       el("span.text", inTheirScript(), excerpt(run.texts?.text[doc] ?? "", 240, [])),
-      el("span.facts", el("span.name", dot(topic), theirs(topic.name)), el("span", `${percent(chance)} likely · ${reason}`)),
+      el(
+        "span.facts",
+        el("span.name", dot(topic), theirs(topic.name)),
+        el("span", `${percent(chance)} likely · ${reason}`),
+      ),
     ),
   );
 
@@ -69,7 +84,9 @@ export function agreementView() {
     section(
       "Rows to check next",
       items.length > 0 && el("ol.documents", items),
-      !showsAll && items.length > FIRST_ROWS && button(".quiet", "more", showAll, `Show all ${items.length}`),
+      !showsAll &&
+        items.length > FIRST_ROWS &&
+        button(".quiet", "more", showAll, `Show all ${items.length}`),
     ),
   ];
 }

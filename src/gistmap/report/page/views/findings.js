@@ -38,7 +38,13 @@ function sentence({ text, topics, kind }, at) {
     const found = rest.indexOf(`“${topic.name}”`);
     if (found < 0) continue;
     const open = () => showTopic(topic, { list });
-    const link = button(".named", `finding-${at}-${topic.id}`, open, dot(topic), theirs(topic.name));
+    const link = button(
+      ".named",
+      `finding-${at}-${topic.id}`,
+      open,
+      dot(topic),
+      theirs(topic.name),
+    );
     pieces.push(rest.slice(0, found), link);
     rest = rest.slice(found + topic.name.length + 2);
   }
@@ -48,7 +54,9 @@ function sentence({ text, topics, kind }, at) {
 /** @param {Finding[]} findings */
 function findingList(findings) {
   if (!findings.length) return el("p.lede", "These documents are too few for any finding.");
-  const ordered = findings.toSorted((a, b) => Number(a.kind === "none") - Number(b.kind === "none"));
+  const ordered = findings.toSorted(
+    (a, b) => Number(a.kind === "none") - Number(b.kind === "none"),
+  );
   const items = ordered.map((finding, at) =>
     el(
       `li.finding.${finding.kind}`,
@@ -110,7 +118,10 @@ function comparison() {
   return (
     pairs.length > 0 && [
       pairs.map((pair) => differenceRow(pair, most, "compared")),
-      el("p.note", "A bar is the topic’s share here, and the tick its share of the other documents."),
+      el(
+        "p.note",
+        "A bar is the topic’s share here, and the tick its share of the other documents.",
+      ),
     ]
   );
 }
@@ -123,7 +134,8 @@ export function findingsView() {
       findingList(run.summary.analysis.findings),
       run.summary.notes.map((note) => el("p.note.after", { dir: "auto" }, note)),
     ];
-  if (!total) return [el("h2", "No document matches"), el("p.lede", "Remove a filter to see more.")];
+  if (!total)
+    return [el("h2", "No document matches"), el("p.lede", "Remove a filter to see more.")];
   return [
     el("h2", "In this selection"),
     analysis && findingList(analysis.findings),

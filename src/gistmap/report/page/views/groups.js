@@ -1,11 +1,30 @@
 // The view of where each group differs from the rest.
 
-import { CLOSED, filterBy, go, hasGroup, onlyGroup, redraw, showTopic, toggledGroup } from "../address.js";
+import {
+  CLOSED,
+  filterBy,
+  go,
+  hasGroup,
+  onlyGroup,
+  redraw,
+  showTopic,
+  toggledGroup,
+} from "../address.js";
 import { barRow } from "../charts.js";
 import { button } from "../controls.js";
 import { run } from "../data.js";
 import { el } from "../dom.js";
-import { counted, largest, number, percent, percentRange, range, ratio, shareInterval, sum } from "../format.js";
+import {
+  counted,
+  largest,
+  number,
+  percent,
+  percentRange,
+  range,
+  ratio,
+  shareInterval,
+  sum,
+} from "../format.js";
 import { figure, pictureButton } from "../picture.js";
 import { meter, theirs, topicLink, untestedNote } from "../pieces.js";
 import { groupChips } from "../scope.js";
@@ -75,8 +94,14 @@ function groupCard(column, value, most) {
       listed.map((pair) => differenceRow(pair, most, key, within)),
     ];
   const chart = () => [
-    rows("More than the rest", shown.filter(({ share, rest }) => share > rest)),
-    rows("Less than the rest", shown.filter(({ share, rest }) => share < rest)),
+    rows(
+      "More than the rest",
+      shown.filter(({ share, rest }) => share > rest),
+    ),
+    rows(
+      "Less than the rest",
+      shown.filter(({ share, rest }) => share < rest),
+    ),
     found.length > shown.length &&
       el("p.note", `and ${counted(found.length - shown.length, "smaller difference")}`),
   ];
@@ -119,7 +144,9 @@ function shareTable(column) {
   const head = el(
     "tr",
     el("th", { scope: "col" }, el("span.note", "Topic")),
-    shown.map((at) => el("th", { scope: "col" }, theirs(values[at]), el("span.note", number(totals[at])))),
+    shown.map((at) =>
+      el("th", { scope: "col" }, theirs(values[at]), el("span.note", number(totals[at]))),
+    ),
   );
   const rows = topics.map((topic, at) =>
     el(
@@ -152,7 +179,10 @@ function groupingSection({ column: name, values }, column) {
     el("h3.column-name", theirs(name)),
     groupChips(column, "chip"),
     differing.length > 0
-      ? el("div.cards", differing.map((value) => groupCard(column, value, most)))
+      ? el(
+          "div.cards",
+          differing.map((value) => groupCard(column, value, most)),
+        )
       : selection().analysis &&
           chosenValues(column).length !== 1 &&
           el("p.lede", "No group differs clearly from the rest."),

@@ -18,7 +18,9 @@ const wholeCharts = new Set();
 
 /** Enough for two digits of the largest effect. @param {Scores} scores */
 function decimalsOf({ effects }) {
-  const top = largest(Object.values(effects).flatMap(({ effect }) => effect.map((it) => Math.abs(it ?? 0))));
+  const top = largest(
+    Object.values(effects).flatMap(({ effect }) => effect.map((it) => Math.abs(it ?? 0))),
+  );
   return clamp(Math.ceil(1.5 - Math.log10(top || 1)), 0, 6);
 }
 
@@ -52,7 +54,8 @@ function effectChart(scores, kind) {
   const most = largest(places.map((at) => effects.high[at]));
   const margin = 0.12 * (most - least);
   /** @param {number} value */
-  const across = (value) => clamp((100 * (value - least + margin)) / (most - least + 2 * margin), 0, 100);
+  const across = (value) =>
+    clamp((100 * (value - least + margin)) / (most - least + 2 * margin), 0, 100);
   /** @param {Topic} topic @param {number} rank */
   const row = (topic, rank) => {
     const at = topic.place;
@@ -109,12 +112,18 @@ export function scoreFacts(topic) {
       .filter(([, own]) => own.effect[at] !== null)
       .map(([kind, own]) => {
         const figures = el(`span.effect.${wayOf(own, at)}`, effectFigures(own, at, decimals));
-        return /** @type {[Child, Child]} */ ([run.summary.hasMentions ? KINDS[kind] : "Effect", figures]);
+        return /** @type {[Child, Child]} */ ([
+          run.summary.hasMentions ? KINDS[kind] : "Effect",
+          figures,
+        ]);
       });
     const against = el("span.note", ` against ${decimal(scores.mean ?? 0, decimals)} in all`);
     return section(
       theirs(scores.column),
-      factList([["Mean", mean != null && [el("strong", decimal(mean, decimals)), against]], ...effects]),
+      factList([
+        ["Mean", mean != null && [el("strong", decimal(mean, decimals)), against]],
+        ...effects,
+      ]),
     );
   });
 }
@@ -126,10 +135,14 @@ function scoreSection(scores, isChosen) {
   const charts = [
     ["complaint", "Complaints that cost the most"],
     ["praise", "Praise that helps the most"],
-    ["mention", run.summary.hasMentions ? "Any mention, in whatever tone" : "Topics, from the most costly"],
+    [
+      "mention",
+      run.summary.hasMentions ? "Any mention, in whatever tone" : "Topics, from the most costly",
+    ],
   ];
   const sentences = present([
-    mean !== null && `“${column}” averages ${decimal(mean, decimalsOf(scores))} over ${counted(documents, "document")}.`,
+    mean !== null &&
+      `“${column}” averages ${decimal(mean, decimalsOf(scores))} over ${counted(documents, "document")}.`,
     unscored && `${number(unscored)} without a score are left out.`,
     legend && `Its labels count as ${legend}.`,
     `An effect is the difference that goes with a topic, ${adjusted ? "other topics held equal" : "against all other documents"}; it is an association, and grey ones may be chance.`,
@@ -138,7 +151,9 @@ function scoreSection(scores, isChosen) {
   return el(
     isChosen ? "div" : "div.extra",
     el("p.lede", sentences.join(" ")),
-    charts.map(([kind, title]) => figure(title, () => effectChart(scores, kind), `${column}: ${title.toLowerCase()}`)),
+    charts.map(([kind, title]) =>
+      figure(title, () => effectChart(scores, kind), `${column}: ${title.toLowerCase()}`),
+    ),
   );
 }
 
@@ -155,7 +170,12 @@ export function scoresView() {
   return [
     title,
     every.length > 1 &&
-      switcher("Score", every.map(({ column }) => [column, theirs(column)]), shown.column, choose),
+      switcher(
+        "Score",
+        every.map(({ column }) => [column, theirs(column)]),
+        shown.column,
+        choose,
+      ),
     every.map((scores) => scoreSection(scores, scores === shown)),
   ];
 }

@@ -85,6 +85,9 @@ export function timeView() {
     changing.length > 0 && el("div.cards.featured", changing.map(trendCard)),
     el("div.volume", figure(`Documents by ${time.unit}`, chart), periodFields("volume")),
     others.length > 0 &&
-      section(changing.length ? "Other topics" : "Topics", el("div.cards.plain", others.map(trendCard))),
+      section(
+        changing.length ? "Other topics" : "Topics",
+        el("div.cards.plain", others.map(trendCard)),
+      ),
   ];
 }
