@@ -71,7 +71,9 @@ def _with_parents(result: Result) -> Result:
 def _cut_at(tree: Tree, topics: Collection[int]) -> Tree:
     """With just these nodes as topics. As in `regroup`, one that crosses the cut gets a new id."""
     risen, sunk = sorted(set(topics) - set(tree.names)), sorted(set(tree.names) - set(topics))
-    new_ids: dict[int | None, int] = dict(zip(sunk, tree.new_ids(len(sunk), topics=False), strict=True))
+    new_ids: dict[int | None, int] = dict(
+        zip(sunk, tree.new_ids(len(sunk), topics=False), strict=True)
+    )
     spent = replace(tree, next_inner=tree.next_inner + len(sunk))
     new_ids.update(zip(risen, spent.new_ids(len(risen), topics=True), strict=True))
     nodes = (
