@@ -1,7 +1,6 @@
-"""One small real run, and a browser that fails a test on any error or request."""
+"""Two small runs, and their reports in a browser."""
 
 import random
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -10,6 +9,12 @@ from gistmap.fit.fit import fit
 from gistmap.io.arrow import table_of
 from gistmap.io.documents import Documents
 from gistmap.model.settings import Settings
+from gistmap.report.assemble import render
+from tests.support import browser as chromium
+from tests.support.mentions import with_mentions
+from tests.support.subjects import FIRST
+
+browser, browse = chromium.browser, chromium.browse
 
 SUBJECTS = {
     "fruit": "apple banana cherry mango peach orchard harvest juice",
@@ -50,35 +55,25 @@ def result():
     return replace(found, tree=found.tree.changed(named))
 
 
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+@pytest.fixture(scope="session")
+def mentioned():
+    """Two mentions in each document. Complaints about sport cost two stars."""
+    documents = [[(FIRST[n // 40], n % 3 - 1), (FIRST[n % 4], -1)] for n in range(160)]
+    stars = [4 - 2 * (("sport", -1) in it) + n // 16 % 2 for n, it in enumerate(documents)]
+    result = with_mentions(documents, stars=stars, year=[2020 + n % 5 for n in range(160)])
+    return replace(result, settings=result.settings.changed(scores=("stars",), date="year"))
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
-    pages, faults = [], []
-
-    def open_page(html, *, ready="body[data-ready=all]", **options):
+def visit(browse, tmp_path):
+    def open_page(html, **options):
         path = tmp_path / "report.html"
         path.write_text(html, encoding="utf-8")
-        usual = {"viewport": {"width": 1400, "height": 850}, "reduced_motion": "reduce"}
-        page = browser.new_page(**usual | options)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda asked: asked.url == path.as_uri() or faults.append(asked.url))
-        page.goto(path.as_uri())
-        page.wait_for_selector(ready)
-        pages.append(page)
-        return page
+        return browse(path.as_uri(), **options)
 
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
+    return open_page
+
+
+@pytest.fixture
+def page(visit, result):
+    return visit(render(result))

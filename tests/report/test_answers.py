@@ -20,8 +20,7 @@ from gistmap.report.methods import methods_paragraph
 from gistmap.report.workbook import write_workbook
 from gistmap.run.folder import save_run
 from gistmap.run.run import Run
-from tests.support.mentions import with_mentions
-from tests.support.subjects import FIRST, about, corpus, rows_of
+from tests.support.subjects import about, corpus, rows_of
 
 HOSTILE = r"=1+1 <b>$5 or $\x"
 
@@ -45,19 +44,13 @@ def scored():
     return model.rename(int(model.labels_[0]), HOSTILE)
 
 
-@pytest.fixture(scope="module")
-def mentioned():
-    documents = [[(FIRST[n // 40], n % 3 - 1), (FIRST[n % 4], -1)] for n in range(160)]
-    stars = [4 - 2 * (("sport", -1) in it) + n // 16 % 2 for n, it in enumerate(documents)]
-    result = with_mentions(documents, stars=stars, year=[2020 + n % 5 for n in range(160)])
-    return replace(result, settings=result.settings.changed(scores=("stars",), date="year"))
-
-
 def data_of(page):
     def refuse(constant):
         raise AssertionError(f"{constant} is not JSON")
 
-    return json.loads(re.search(r'id="summary">(.*?)</script>', page)[1], parse_constant=refuse)
+    contents = re.search(r'id="contents">(.*?)</script>', page)[1]
+    summary = json.loads(contents, parse_constant=refuse)["summary"]
+    return summary | summary["analysis"]
 
 
 def sheets_of(path):
@@ -106,10 +99,9 @@ def test_the_pages_data_agrees_with_the_tables(scored):
     assert "--score stars" in data["command"]
     effects = data["scores"][0]["effects"]["mention"]
     assert effects["low"] == pytest.approx(scores["low"].to_pylist(), abs=1e-4)
-    for name, values in (("share_low", "interval"), ("stability", "stability")):
-        own = [np.ravel(it[values])[0] for it in data["topics"]]
-        assert own == pytest.approx(topics[name], abs=1e-4)
-    assert sum(data["time"]["totals"]) == sum(data["groups"][0]["totals"]) == 120
+    for name in ("size", "stability"):
+        assert [it[name] for it in data["nodes"][:4]] == pytest.approx(topics[name], abs=1e-4)
+    assert sum(data["trends"]["totals"]) == sum(data["groups"][0]["totals"]) == 120
     plain = re.search("<noscript>(.*)</noscript>", page, re.S)[1]
     assert "&lt;b&gt;$5 or $\\x”: these 29 documents" in plain
 
@@ -160,7 +152,7 @@ def test_without_texts_no_person_or_lone_score_is_shown(tmp_path):
     assert "Nakamura" in str(model.findings())
     data = data_of(model.report(tmp_path / "a.html", text=False).read_text("utf-8"))
     sheets = sheets_of(model.report(tmp_path / "a.xlsx", text=False))
-    for shown in (str(data), str(sheets)):
+    for shown in ((tmp_path / "a.html").read_text("utf-8"), str(sheets)):
         assert "agent 2" in shown
         assert not re.search("(?i)wrobel|oyelaran|nakamura|lindqvist", shown)
     assert "documents" not in sheets

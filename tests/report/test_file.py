@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+import json
 import re
 import zlib
 from dataclasses import replace
@@ -57,6 +58,16 @@ def test_no_text_leaves_out_every_text_id_and_passage(result):
     settings = result.settings.changed(report_text=False)
     page = unpacked(render(replace(result, settings=settings)))
     assert not [text for text in [*private, *result.documents.texts[:180]] if text in page]
+
+
+def test_no_text_gives_no_row_and_no_place_of_a_mention(mentioned):
+    def columns(result):
+        contents = json.loads(re.search(r'id="contents">(.*?)</script>', render(result))[1])
+        return {*contents["docs"]["names"], *contents["points"]["names"]}
+
+    private = replace(mentioned, settings=mentioned.settings.changed(report_text=False))
+    assert columns(mentioned) - columns(private) == {"row", "start", "length"}
+    assert mentioned.documents.texts[0][:30] not in unpacked(render(private))
 
 
 def test_the_same_result_gives_the_same_file(result, tmp_path):

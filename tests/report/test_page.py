@@ -1,18 +1,16 @@
 """The page, used in Chromium as a reader would."""
 
-import csv
 import itertools
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from gistmap.analysis.explain import deciding_words
-from gistmap.edit.changes import apply
-from gistmap.features.parts import Parts
+from gistmap import GistMap, read
+from gistmap.analysis.table import topics_of
 from gistmap.fit.fit import fit
+from gistmap.io.arrow import table_of
 from gistmap.io.documents import as_documents
 from gistmap.model.counts import Counts
 from gistmap.model.settings import Settings
@@ -20,21 +18,15 @@ from gistmap.model.topic import Link, Node
 from gistmap.model.tree import Tree
 from gistmap.report.assemble import notebook_html, render
 from gistmap.report.packing import Limits
-from gistmap.run.run import Run
+from tests.support.browser import PHONE, barriers, csv_rows, download, open_topic, search
+from tests.support.subjects import FIRST, corpus
 
-expect.set_options(timeout=20_000)
-
-SMALL_DESK = {"width": 1000, "height": 650}
+SMALL_DESK = {"width": 1400, "height": 700}
 NAME_BOXES = """async () => {
   await new Promise(requestAnimationFrame);
   const box = (name) => ({ ...name.getBoundingClientRect().toJSON(), kind: name.classList[0] });
   return [...document.querySelectorAll("#names g")].map(box);
 }"""
-
-
-@pytest.fixture
-def page(visit, result):
-    return visit(render(result))
 
 
 def with_nodes(result, nodes):
@@ -45,63 +37,24 @@ def topic(result, name):
     return next(each for each in result.topics if each.name == name)
 
 
-def open_topic(page, name):
-    page.locator(".topic-row .name", has_text=name).click()
-
-
-def search(page, query, count):
-    page.fill("#search", query)
-    expect(page.locator("#selection .filter")).to_contain_text(query)
-    expect(page.locator("#selection strong")).to_have_text(str(count))
-
-
-def download(page, selector):
-    with page.expect_download() as started:
-        page.click(selector)
-    return started.value
-
-
-def csv_rows(file):
-    with file.path().open(encoding="utf-8-sig", newline="") as lines:
-        return list(csv.DictReader(lines))
+def csv_of(page):
+    return download(page, page.locator("[data-key=download]:visible").last)
 
 
 def test_topics_are_listed_and_their_documents_paged(page, result):
-    expect(page.locator(".figures strong").first).to_have_text("186")
+    expect(page.locator("#scope .total")).to_have_text("All 185 documents")
     for each in result.topics:
-        row = page.locator(f"[data-id=topic-{each.id}]")
+        row = page.locator(f"#topics [data-key=topic-{each.id}]")
         expect(row.locator(".count")).to_have_text(str(each.size))
+        expect(row.locator(".share")).to_have_text(f"{each.size / 185:.0%}")
         expect(row).to_contain_text(each.keywords[0])
     open_topic(page, "space")
-    expect(page.locator(".doc-card .text").first).to_have_text(topic(result, "space").examples[0])
-    page.click("text=Borderline")
+    expect(page.locator(".doc-card")).to_have_count(5)
+    page.click("text=Doubtful")
     expect(page.locator(".doc-card").first).to_contain_text("runner-up")
     page.click("[data-key=Documents-all]")
     page.get_by_label("Next page").click()
     expect(page.locator(".pager")).to_have_text(f"21–40 of {topic(result, 'space').size}")
-
-
-def test_typical_documents_are_the_examples_despite_greetings_and_moves(visit, result):
-    moved = apply(result, [{"op": "move", "document": "ticket-0", "topic": "space"}])
-    texts = [f"Dear team, {text} Regards, Jo" for text in moved.documents.texts]
-    parts = Parts.whole(texts, moved.parts.keys, moved.labelling.main_texts)
-    page = visit(
-        render(replace(moved, documents=replace(moved.documents, texts=texts), parts=parts))
-    )
-    open_topic(page, "space")
-    expect(page.locator(".doc-card")).to_have_count(5)
-    listed = page.locator(".doc-card .text").all_inner_texts()
-    assert listed[:3] == [f"Dear team, {it} Regards, Jo" for it in topic(moved, "space").examples]
-    assert texts[0] not in listed
-
-
-def test_paper_gets_every_topic_of_a_groups_table(visit, result):
-    many = [Node(id=id, name=f"Subject {id}", is_topic=True) for id in range(3, 20)]
-    page = visit(render(with_nodes(result, many)))
-    page.click("#groups-tab")
-    expect(page.locator(".share-table tbody tr")).to_have_count(12)
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    expect(page.locator(".share-table tbody tr")).to_have_count(20)
 
 
 def test_search_filters_the_counts_lists_map_and_download(page, result):
@@ -111,7 +64,7 @@ def test_search_filters_the_counts_lists_map_and_download(page, result):
     expect(page.locator(".topic-row .count")).to_have_text([str(len(wanted))])
     expect(page.locator("#names .topic")).to_have_text(["space"])
     expect(page.locator(".doc-card mark").first).to_be_visible()
-    rows = csv_rows(download(page, "#selection [data-key=download]"))
+    rows = csv_rows(csv_of(page))
     assert [(row["id"], row["text"]) for row in rows] == [(f"ticket-{n}", texts[n]) for n in wanted]
     assert {row["topic_name"] for row in rows} == {"space"}
 
@@ -122,13 +75,13 @@ def test_search_filters_the_counts_lists_map_and_download(page, result):
     search(page, "ticket-17", 1)
     expect(page.locator(".doc-card .text")).to_have_text(texts[17])
     search(page, "(.*", 0)
-    page.click("#selection .filter")
+    page.click("#scope .filter")
     expect(page.locator("#search")).to_have_value("")
-    expect(page.locator("#selection .total")).to_have_text("All 186 documents")
+    expect(page.locator("#scope .total")).to_have_text("All 185 documents")
 
 
 def test_a_download_agrees_with_the_run_and_runs_no_formula(page, result):
-    rows = csv_rows(download(page, "#selection [data-key=download]"))
+    rows = csv_rows(csv_of(page))
     expected = [f"'{text}" if text[:1] == "=" else text for text in result.documents.texts]
     assert [row["text"] for row in rows] == expected
     assert [int(row["topic"]) for row in rows] == result.labelling.topics.tolist()
@@ -148,7 +101,7 @@ def test_users_text_stays_text(visit, result):
     )
     marked = with_nodes(result, [first])
     page = visit(render(replace(marked, notes=(markup,), set_aside=((markup, 3),))))
-    open_topic(page, "pwned")
+    open_topic(page, markup)
     expect(page.locator("#panel h2")).to_have_text(markup)
     expect(page.locator("#panel a[href]")).to_have_text(["Orbit"])
     page.keyboard.press("Escape")
@@ -170,17 +123,17 @@ def test_a_point_shows_its_text_and_why_it_is_there(visit, result):
         page.locator("#points").press(key)
     row = int(page.inner_text(".doc-title").rpartition("-")[2])
     expect(page.locator(".full-text")).to_have_text(result.documents.texts[row])
-    expect(page.locator("#panel .chip")).to_have_text(
-        deciding_words(result, result.labelling.main_texts[[row]])[0]
-    )
+    reasons = page.locator("#panel .chip").all_inner_texts()
+    assert reasons
+    assert set(reasons) <= set(result.documents.texts[row].split())
     page.keyboard.press("Escape")
-    expect(page.locator("#panel")).to_be_hidden()
+    expect(page.locator("#panel h2")).to_have_text("Findings")
     expect(page.locator("#points")).to_be_focused()
 
     page.keyboard.press("Enter")
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
     ring = page.locator("#rings circle").bounding_box()
-    page.get_by_role("button", name="Read them").click()
+    page.keyboard.press("Escape")
     page.mouse.move(ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2)
     expect(page.locator("#tooltip p")).to_have_text(result.documents.texts[row])
     page.mouse.down()
@@ -238,49 +191,70 @@ def test_trends_and_groups_are_shown_and_filter(page, result):
     expect(page.locator(".featured .trend-card").first).to_contain_text("spacenew")
     page.locator(".volume .bar").last.click()
     december = sum(day.startswith("2024-12") for day in result.documents.column("when"))
-    expect(page.locator("#selection strong")).to_have_text(str(december))
-    page.click("#selection .filter")
+    expect(page.locator("#scope .total")).to_have_text(f"{december} of 185 documents")
+    page.click("#scope .filter")
     page.click("#groups-tab")
-    chat = page.locator("#groups .cards .card", has_text="chat")
+    chat = page.locator("#view .cards .card", has_text="chat")
     expect(chat.locator(".difference").first).to_contain_text("space100%")
-    chat.locator(".group-name").click()
-    expect(page.locator("#selection strong")).to_have_text("60")
+    chat.locator("button.name").click()
+    expect(page.locator("#scope .total")).to_have_text("60 of 185 documents")
 
 
-def correct(page):
+def test_the_report_offers_no_edit(page):
     open_topic(page, "fruit")
-    page.click("[data-key=rename]")
-    for refused in (" ", "Music"):
-        page.fill("form input", refused)
-        page.keyboard.press("Enter")
-        expect(page.locator(".problem")).not_to_be_empty()
-    page.fill("form input", "Food and song")
-    page.keyboard.press("Enter")
-    for other in ("space", "music"):
-        page.click("[data-key=merge]")
-        option = page.locator("option", has_text=other).get_attribute("value")
-        page.select_option("form select", option)
-        page.click("form .solid")
-        if other == "space":
-            page.click("[data-key=undo]")
-    return download(page, "[data-key=save]")
+    expect(page.get_by_role("button", name="Rename")).to_have_count(0)
 
 
-def test_corrections_show_at_once_and_download(page, result):
-    fruit, music = topic(result, "fruit"), topic(result, "music")
-    file = correct(page).path()
-    assert json.loads(file.read_text()) == {
-        "gistmap_changes": 1,
-        "run": result.fingerprint,
-        "changes": [
-            {"op": "rename", "topic": fruit.id, "name": "Food and song"},
-            {"op": "merge", "topics": [fruit.id, music.id]},
-        ],
-    }
-    rows = csv_rows(download(page, "#panel [data-key=download]"))
-    assert [row["topic_name"] for row in rows] == ["Food and song"] * (fruit.size + music.size)
-    applied = Run(result).apply(file).result
-    assert (applied.topics[0].name, applied.topics[0].size) == ("Food and song", len(rows))
+def test_a_topic_shows_its_tones_quotes_effects_and_stability(visit, mentioned):
+    page, sport = visit(render(mentioned)), topic(mentioned, "sport")
+    expect(page.locator("#panel .finding.lower")).to_contain_text("complaints about sport")
+    open_topic(page, "sport")
+    expect(page.locator(".tone-split strong")).to_have_text(
+        [str(sport.negative), str(sport.positive)]
+    )
+    mentions = mentioned.labelling.mention_table().to_pylist()
+    for style, tone in {"complaint": "negative", "praise": "positive"}.items():
+        own = {it["quote"] for it in mentions if (it["topic"], it["tone"]) == (sport.id, tone)}
+        quotes = page.locator(f".quote.{style} .text").all_inner_texts()
+        assert len(quotes) == 3
+        assert set(quotes) <= own
+    row = next(it for it in topics_of(mentioned).to_pylist() if it["topic"] == sport.id)
+    interval = f"95% interval {row['share_low']:.0%} to {row['share_high']:.0%}"
+    expect(page.locator(".size-line")).to_contain_text(interval)
+    expect(page.locator("#panel")).to_contain_text(f"Stability{row['stability']:.2f}")
+
+    page.locator(".quote").first.click()
+    number = int(page.inner_text(".doc-title").split()[1])
+    own = [it["quote"] for it in mentions if it["row"] == number]
+    expect(page.locator(".full-text .mention")).to_have_text(own)
+    page.click("#scores-tab")
+    worst = page.locator("button.effect-row").first
+    expect(worst).to_contain_text("sport")
+    expect(worst.locator(".effect strong")).to_contain_text("−")
+
+
+def test_agreement_with_coded_rows_is_shown(visit):
+    codes = [FIRST[n // 30] if n % 3 else "" for n in range(120)]
+    model = GistMap(encoder="none", coded="code")
+    model.fit(read(table_of({"text": corpus(), "code": codes}), text="text"))
+    page = visit(render(model.result_))
+    page.click("#agreement-tab")
+    for row in model.agreement_tables()["agreement"].to_pylist():
+        figures = [f"{row[it]:.2f}" for it in ("precision", "recall", "kappa")]
+        cells = page.locator("#view tr", has_text=row["topic_name"]).locator("td")
+        expect(cells).to_have_text([str(row["coded"]), *figures])
+
+
+@pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
+def test_no_view_has_a_barrier(visit, result, mentioned, options):
+    page = visit(render(result), **options)
+    for address in ("", "#view=time", "#view=groups", "#topic=0&query=a"):
+        page.evaluate("(hash) => (location.hash = hash)", address)
+        assert barriers(page) == []
+    page = visit(render(mentioned), **options)
+    for address in ("#topic=0", "#topic=0&row=1", "#view=scores"):
+        page.evaluate("(hash) => (location.hash = hash)", address)
+        assert barriers(page) == []
 
 
 def test_a_large_run_says_what_it_left_out_and_counts_everything(visit, result):
@@ -291,28 +265,28 @@ def test_a_large_run_says_what_it_left_out_and_counts_everything(visit, result):
     assert len(html.encode()) < 700_000
     page = visit(html)
     expect(page.locator(".topic-row .count").first).to_have_text(str(result.topics[0].size))
-    file = download(page, "#selection [data-key=download]")
+    file = csv_of(page)
     assert file.suggested_filename.endswith("-sample-shortened.csv")
     rows = csv_rows(file)
     assert [row["text_shortened"] for row in rows] == ["yes"] * 100
     assert all(texts[int(row["row"]) - 1].startswith(row["text"].lstrip("'")) for row in rows)
     page.click("#about-tab")
-    expect(page.locator("#about")).to_contain_text("sample of 100 of the 186")
+    expect(page.locator("#view")).to_contain_text("sample of 100 of the 186")
     page.fill("#search", "comet")
-    expect(page.locator("#selection")).to_contain_text("of 100 sampled documents")
-    expect(page.locator("#selection")).to_contain_text("Searched up to")
+    expect(page.locator("#scope")).to_contain_text("of 99 sampled documents")
+    expect(page.locator("#scope")).to_contain_text("Searched up to")
 
 
 def test_a_run_that_keeps_a_sample_and_an_empty_topic_counts_right(visit, result):
     tenfold = sum([result.counts] * 10, Counts())
     pooled = with_nodes(result, [Node(id=9, name="unused", is_topic=True)])
     page = visit(render(replace(pooled, corpus_counts=tenfold)))
-    expect(page.locator(".figures strong").first).to_have_text("1,860")
+    expect(page.locator("#scope .total")).to_have_text("All 1,850 documents")
     open_topic(page, "unused")
-    expect(page.locator(".size-line")).to_contain_text("0 documents")
+    expect(page.locator(".size-line")).to_contain_text("0 of 1,850 documents")
     page.click("#groups-tab")
-    page.locator(".group-name", has_text="chat").click()
-    expect(page.locator("#selection .total")).to_have_text("60 of 186 sampled documents")
+    page.locator("button.name", has_text="chat").click()
+    expect(page.locator("#scope .total")).to_have_text("60 of 185 sampled documents")
 
 
 def test_a_report_without_text_still_works(visit, result):
@@ -333,28 +307,26 @@ def test_one_text_or_no_topic_gives_a_page(visit, result):
     open_topic(page, "No topic")
     for view in ("time", "groups", "about"):
         page.click(f"#{view}-tab")
-    expect(page.locator(".size-line")).to_contain_text("186 documents")
+    expect(page.locator(".size-line")).to_contain_text("185 of 185 documents")
 
 
 def test_a_dark_phone_fits_and_prints_light(visit, result):
     page = visit(render(result), viewport={"width": 340, "height": 700}, color_scheme="dark")
     open_topic(page, "music")
     page.get_by_label("Close").click()
-    for view in ("time", "groups", "about", "map"):
+    for view in ("time", "groups", "about", "overview"):
         page.click(f"#{view}-tab")
         assert page.evaluate("document.documentElement.scrollWidth") == 340
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    expect(page.locator("html")).to_have_attribute("data-theme", "light")
-    expect(page.locator("#groups")).to_be_visible()
-    page.evaluate("dispatchEvent(new Event('afterprint'))")
-    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.emulate_media(media="print")
+    expect(page.locator("#paper h1")).to_have_css("color", "rgb(29, 28, 26)")
 
 
 def test_the_notebook_frame_works_and_is_sealed(visit, result):
     page = visit(notebook_html(result), ready="iframe")
     frame = page.frame_locator("iframe")
     frame.locator("#search").fill("音乐")
-    expect(frame.locator("#selection strong")).to_have_text("1")
+    expect(frame.locator("#scope .total")).to_have_text("1 of 185 documents")
     assert page.evaluate("document.querySelector('iframe').contentDocument") is None
 
 

@@ -59,7 +59,8 @@ def _script(entry: Path) -> str:
         )
         if path == entry:  # It alone may await.
             return body
-        return f"const ${order.index(path)} = (() => {{\n{body}return {{ {', '.join(exports)} }};\n}})();"
+        returned = ", ".join(exports)
+        return f"const ${order.index(path)} = (() => {{\n{body}return {{ {returned} }};\n}})();"
 
     return "\n".join(map(linked, order))
 

@@ -2,7 +2,7 @@
 
 import { nodeAt, run } from "../data.js";
 import { el, svg } from "../dom.js";
-import { clamp, largest, sum } from "../format.js";
+import { clamp, largest, ratio, sum } from "../format.js";
 import { colourOf, inTheirScript } from "../pieces.js";
 import { countOf, openTopic, pointsIn, selection } from "../selection.js";
 import { viewport } from "./camera.js";
@@ -77,10 +77,11 @@ function wantedLabels({ scale }, zoom) {
   const [open, { isFiltered }] = [openTopic(), selection()];
   const area = scale ** 2 * Math.max(viewport.extent[0] * viewport.extent[1], 0.2);
   const live = run.topics.filter(countOf).sort((a, b) => countOf(b) - countOf(a));
+  const most = largest(live.map(countOf));
   const [least, more] = live.length > 12 ? [10.5, 4] : [13, 5];
   /** @param {Topic} topic @param {WantedLabel["kind"]} kind @param {Spot | null} [at] @returns {WantedLabel[]} */
   const label = (topic, kind, at = placeOf(topic)) => {
-    const own = least + more * Math.sqrt(countOf(topic) / countOf(live[0])) + Math.min(zoom - 1, 2);
+    const own = least + more * Math.sqrt(ratio(countOf(topic), most)) + Math.min(zoom - 1, 2);
     return at
       ? [{ topic, kind, at, size: { topic: own, parent: 16, subtopic: 12, faded: 12 }[kind] }]
       : [];

@@ -103,7 +103,7 @@ function drawMap() {
     ? `left: ${x}px; top: ${y}px; width: ${side}px; opacity: ${opacity}`
     : "display: none";
   const hint = { x: 0, y: frame.height, halfWidth: 380, halfHeight: 28 };
-  const tools = { x: frame.width - 30, y: 100, halfWidth: 26, halfHeight: 100 };
+  const tools = { x: frame.width - 95, y: 26, halfWidth: 95, halfHeight: 26 };
   scene.labels = placeLabels(frame, camera.zoom, camera.zoom > 1 ? [tools] : [tools, hint]);
   fill(
     byId("names"),

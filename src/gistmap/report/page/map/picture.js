@@ -35,6 +35,10 @@ export function mapPicture(camera = home()) {
   const byColour = [...Map.groupBy(lit, (point) => colourOf(nodeAt(point)))].sort(
     ([a], [b]) => b - a,
   );
+  const names = placeLabels(frame, camera.zoom, []).map((label) => labelNode(label, "light"));
+  // A program that ignores `paint-order` draws a name's halo over it, so it is drawn once more.
+  const fronts = names.map((name) => /** @type {Element} */ (name.cloneNode(true)));
+  for (const front of fronts) front.removeAttribute("stroke");
   return svg(
     "svg.map-picture",
     { viewBox: `0 0 ${SIZE.width} ${SIZE.height}`, role: "img", "aria-label": "Map of the topics" },
@@ -47,6 +51,7 @@ export function mapPicture(camera = home()) {
         dots(points, palette[colour], litRadius(frame, lit.length)),
       ),
     ),
-    placeLabels(frame, camera.zoom, []).map((label) => labelNode(label, "light")),
+    names,
+    fronts,
   );
 }

@@ -37,7 +37,12 @@ function card({ doc, point }, texts) {
   // In a search, a quote that lacks the words gives way to the passage that has them.
   const isQuote = summary.hasMentions && quote && patterns.every((it) => it.test(fold(quote)));
   const text = isQuote ? quote : texts.text[doc].trim() || texts.id[doc];
-  const cells = present(texts.cells.map((column) => column[doc]));
+  // A bare number says nothing without its column's name.
+  const cells = present(
+    texts.cells.map(({ [doc]: cell }, at) =>
+      /^-?\d{1,3}([.,]\d+)?$/.test(cell) ? `${summary.text?.cells[at]} ${cell}` : cell,
+    ),
+  );
   const facts =
     state.list === "doubtful" && point !== undefined
       ? [

@@ -9,6 +9,8 @@ const LONGEST = 3000;
 const MOST_WORDS = 6;
 /** A word must be this many times as common in the topic's other documents as elsewhere. */
 const LEAST_LIFT = 2;
+/** In a larger topic, one other document with the word is no sign that it is common. */
+const SMALL_TOPIC = 20;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 
@@ -49,7 +51,8 @@ export function typicalWords(doc, topic) {
   return [...spellings]
     .map(([folded, word]) => {
       // One of those in the topic may be this document itself.
-      const here = Math.max((inside.get(folded) ?? 0) - 1, 0) / (inside.get("") || 1);
+      const [others, all] = [(inside.get(folded) ?? 0) - 1, inside.get("") || 1];
+      const here = others >= (all < SMALL_TOPIC ? 1 : 2) ? others / all : 0;
       const elsewhere = ((outside.get(folded) ?? 0) + 0.5) / ((outside.get("") ?? 0) + 1);
       return { word, lift: here / elsewhere, weight: here * Math.log(here / elsewhere) ** 2 };
     })

@@ -66,7 +66,7 @@ function effectChart(scores, kind) {
       `effect-${key}-${topic.id}`,
       () => showTopic(topic, { list }),
       el("span.name", theirs(topic.name)),
-      el("span.figure.documents", number(effects.documents[at])),
+      el("span.figure.base", number(effects.documents[at])),
       el("span.figure.mean", effects.mean[at] !== null && decimal(effects.mean[at], decimals)),
       el(
         "span.forest",
@@ -85,7 +85,7 @@ function effectChart(scores, kind) {
   const head = el(
     "div.effect-row.effect-head",
     el("span.name", "Topic"),
-    el("span.figure.documents", "Documents"),
+    el("span.figure.base", "Documents"),
     el("span.figure.mean", "Mean"),
     el("span.forest"),
     el("span.effect", "Effect, 95% interval"),
