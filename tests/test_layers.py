@@ -10,7 +10,7 @@ ROOT = Path(gistmap.__file__).parent
 LAYERS = [
     {"__init__", "__main__"},
     {"cli", "estimator"},
-    {"editing"},
+    {"editing", "app"},
     {"run"},
     {"report", "evaluation"},
     {"analysis"},

@@ -64,6 +64,8 @@ def test_every_public_name_is_listed():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", (DOCS / page).read_text("utf-8"))
     for path, anchor in links:
-        target = ((DOCS / page).parent / path if path else DOCS / page).read_text("utf-8", "replace")
+        target = ((DOCS / page).parent / path if path else DOCS / page).read_text(
+            "utf-8", "replace"
+        )
         headings = re.findall(r"^#+ (.+)", target.lower(), re.M)
         assert anchor in ["", *(re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings)]

@@ -98,17 +98,29 @@ def stability(result: Result) -> Array:
     return np.where(is_judged, np.mean(overlaps, axis=0), np.nan).round(2)
 
 
+def recall_runs(result: Result, path: Path) -> None:
+    """Take the runs that `stability` needs from a file of `keep_runs`, where it has them."""
+    resampling = _resampling(result)[1]
+    # The file only saves time, so one that is missing or damaged is no fault.
+    with suppress(*_DAMAGE), np.load(path) as stored:
+        for number, names in _stored_names(result).items():
+            if names[0] in stored:
+                resampling.known[number] = _Run(*(stored[name] for name in names))
+
+
 def keep_runs(result: Result, earlier: Path, path: Path) -> None:
     """Write the runs that `stability` needs to `path`, reusing those of an `earlier` file."""
-    (digest, resampling), numbers = _resampling(result), _topics_and_runs(result)[1]
-    names = {it: [f"{digest} {it} {field}" for field in _Run._fields] for it in numbers}
-    # The file only saves time, so one that is missing or damaged is no fault.
-    with suppress(*_DAMAGE), np.load(earlier) as stored:
-        for number in (it for it in numbers if names[it][0] in stored):
-            resampling.known[number] = _Run(*(stored[name] for name in names[number]))
+    recall_runs(result, earlier)
+    resampling, numbers = _resampling(result)[1], _topics_and_runs(result)[1]
+    names = _stored_names(result)
     runs = zip(names.values(), resampling.runs(numbers), strict=True)
     arrays = {name: array for own, run in runs for name, array in zip(own, run, strict=True)}
     np.savez(path, allow_pickle=False, **arrays)
+
+
+def _stored_names(result: Result) -> dict[int, list[str]]:
+    digest, numbers = _resampling(result)[0], _topics_and_runs(result)[1]
+    return {it: [f"{digest} {it} {field}" for field in _Run._fields] for it in numbers}
 
 
 def _sample(result: Result) -> Array:

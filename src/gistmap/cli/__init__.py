@@ -11,7 +11,7 @@ from itertools import combinations
 import click
 
 from gistmap import __version__
-from gistmap.cli import ask, assign, cluster, edit, evaluate, methods, wikipedia, wordnet
+from gistmap.cli import app, ask, assign, cluster, edit, evaluate, methods, wikipedia, wordnet
 from gistmap.errors import GistmapError
 from gistmap.progress import log, printable
 
@@ -32,12 +32,13 @@ class _Announcer(logging.Handler):
 def gistmap() -> None:
     """Turn a pile of text into named topics and an offline report.
 
-    Start with: gistmap cluster FILE
+    Start with: gistmap cluster FILE, or in your browser: gistmap app
     """
 
 
 for _command in (
     cluster.cluster,
+    app.app,
     assign.assign,
     *edit.COMMANDS,
     *ask.COMMANDS,

@@ -98,14 +98,14 @@ def cluster(
     from gistmap.fit.prepare import Resources, checked
     from gistmap.fit.workers import workers_at
     from gistmap.naming.llm import LanguageModel
-    from gistmap.run.pipelines import cluster_into
+    from gistmap.run.pipelines import cluster_into, default_folder
     from gistmap.seeds.seed import as_seeds
 
     reading = options.take_reading(chosen)
     chosen |= {"id_column": reading["id"], "split": reading["split"]}
     settings = checked(Settings().changed(stop_words=_words(stop_words), **chosen))
     seeds, namer = as_seeds(seed_topics), LanguageModel.at(name_with, name_model)
-    out = out or _default_folder(inputs[0])
+    out = out or default_folder(inputs[0])
     _check_folder_name(out)
     with workers_at(scheduler) as workers:
         resources = Resources(cache=cache, seeds=seeds, namer=namer, workers=workers)
@@ -120,13 +120,6 @@ def cluster(
     )
     say(f"Wrote {out} in {time.perf_counter() - started:.1f} s.")
     say(f"Open {out / 'report.html'}. {holds}")
-
-
-def _default_folder(first: str) -> Path:
-    """In the working folder, named after the input without its suffixes or wildcards."""
-    path = Path(re.split(r"[*?]", first)[0] or ".").resolve()
-    name = path.name if path.is_dir() else re.sub(r"(\.[A-Za-z]\w{0,6}){1,2}$", "", path.name)
-    return Path(f"{'stdin' if first == '-' else name or 'texts'}-topics")
 
 
 def _check_folder_name(out: Path) -> None:

@@ -170,24 +170,15 @@ def redo(out: Path, **how: Any) -> None:
 @_changing
 def update(out: Path, inputs: tuple[str, ...], all_new: bool, **how: Any) -> None:
     """Add documents. Earlier ones keep their topics, and new subjects become new topics."""
-    from gistmap.edit.update import summarise
-    from gistmap.io.reading import read
-    from gistmap.io.writing import check_writable
+    from gistmap.run.open_run import OpenRun
+    from gistmap.run.pipelines import update_from
 
-    reading, offered = options.take_reading(how), 0
+    reading, overwrite = options.take_reading(how), how.pop("overwrite")
     namer = _namer(how.pop("name_with"), how.pop("name_model"))
-
-    def added(run: "Run") -> "Run":
-        nonlocal offered
-        settings = run.result.settings
-        reading["split"] = reading["split"] or settings.columns.split
-        new = read(*inputs, **reading, prefer_text=run.result.documents.text_columns)
-        check_writable(new.table, settings.output.format)
-        offered = len(new)
-        return run.update(new, id_column=reading["id"], namer=namer, all_new=all_new)
-
-    before, after = _change(out, added, **how)
-    show_update(summarise(before.result, after.result, offered), before.result, after.result)
+    before, after, summary = update_from(
+        OpenRun(out, **how), inputs, reading, namer, all_new=all_new, overwrite=overwrite
+    )
+    show_update(summary, before, after)
     if after is not before:
         say(f"Open {out / 'report.html'}. `gistmap undo` takes this back.")
 

@@ -87,10 +87,21 @@ def in_words(changes: Sequence[Change], tree: Tree) -> str:
         return f"the addition of {change['name']}"
     if ops < {"move", "code"}:
         many = f"{len(changes):,} documents" if changes[1:] else f"document {change['document']}"
-        return f"the {'move' if ops == {'move'} else 'coding'} of {many}"
+        return f"the {'move' if ops == {'move'} else 'coding'} of {many}{_whither(changes, tree)}"
     names = [find_node(tree, it).name for it in change.get("topics") or [change["topic"]]]
     new_name = f" to {change['name']}" if ops == {"rename"} else ""
     return f"the {change['op']} of {' and '.join(names)}{new_name}"
+
+
+def _whither(changes: Sequence[Change], tree: Tree) -> str:
+    """Such as " to Fees", if the moves or codings all have one topic."""
+    (op, topic, removes), *others = {
+        (it["op"], str(it["topic"]), bool(it.get("remove"))) for it in changes
+    }
+    if others:
+        return ""
+    name = "no topic" if topic == "-1" else find_node(tree, topic).name
+    return f" to {name}" if op == "move" else f" as {'not ' * removes}{name}"
 
 
 def _plain(value: object) -> int | str:

@@ -32,6 +32,7 @@ class Limits:
 
 
 FILE = Limits(150_000, 24_500_000)
+APP = Limits(150_000, 100_000_000)
 NOTEBOOK = Limits(30_000, 4_000_000)
 
 

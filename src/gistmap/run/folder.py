@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from gistmap.analysis.stability import keep_runs
+from gistmap.analysis.stability import keep_runs, recall_runs
 from gistmap.analysis.table import ANALYSES, document_tables, summary_tables
 from gistmap.errors import GistmapError
 from gistmap.fit.prepare import EarlierRun
@@ -174,6 +174,11 @@ def write_run(
         (draft / _RECEIPT).write_text(json.dumps(receipt), "utf-8")
         if not overwrite:
             _check_ours(folder, _entries(written | ours))
+
+
+def recall_stability(result: Result, folder: Path) -> None:
+    """Spare `stability` the clusterings that the last export made."""
+    recall_runs(result, folder / _STABILITY)
 
 
 def write_state(run: Run, folder: Path, stored: Result) -> bool:

@@ -1,6 +1,7 @@
-"""The long jobs, from input files to output files: clustering a corpus, and labelling one."""
+"""The long jobs, from input files to output files: clustering, updating and labelling."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from gistmap.edit.update import Update, summarise
 from gistmap.errors import GistmapError
 from gistmap.features.unique import CHUNK
 from gistmap.fit.prepare import Resources
@@ -21,14 +23,23 @@ from gistmap.model.counts import Counts
 from gistmap.model.model import Model
 from gistmap.model.result import Result
 from gistmap.model.settings import Settings
+from gistmap.naming.llm import LanguageModel
 from gistmap.parallel import Workers
 from gistmap.progress import log, stage
 from gistmap.run.folder import check_apart, earlier_run, new_run, write_run
+from gistmap.run.open_run import OpenRun
 from gistmap.run.partitioned import Partitioned, labelled
 from gistmap.run.run import Run
 
 _LONG_RUN = 5000
 """From this many documents, an interrupted run is worth resuming."""
+
+
+def default_folder(first: str) -> Path:
+    """In the working folder, named after the input without its suffixes or wildcards."""
+    path = Path(re.split(r"[*?]", first)[0] or ".").resolve()
+    name = path.name if path.is_dir() else re.sub(r"(\.[A-Za-z]\w{0,6}){1,2}$", "", path.name)
+    return Path(f"{'stdin' if first == '-' else name or 'texts'}-topics")
 
 
 def cluster_into(
@@ -69,6 +80,32 @@ def cluster_into(
             write_run(Run(result), out, overwrite=overwrite)
         shutil.rmtree(resume, ignore_errors=True)
     return result
+
+
+def update_from(
+    opened: OpenRun,
+    inputs: Sequence[str],
+    reading: dict[str, Any],
+    namer: LanguageModel | None = None,
+    *,
+    all_new: bool = False,
+    overwrite: bool = False,
+) -> tuple[Result, Result, Update]:
+    """Add the inputs' new documents. Returns the result before and after, and what changed."""
+    offered = 0
+
+    def added(run: Run) -> Run:
+        nonlocal offered
+        settings = run.result.settings
+        split = reading.get("split") or settings.columns.split
+        how: dict[str, Any] = reading | {"split": split}
+        new = read(*inputs, **how, prefer_text=run.result.documents.text_columns)
+        check_writable(new.table, settings.output.format)
+        offered = len(new)
+        return run.update(new, id_column=reading.get("id"), namer=namer, all_new=all_new)
+
+    before, after = (run.result for run in opened.change(added, overwrite=overwrite))
+    return before, after, summarise(before, after, offered)
 
 
 def assign_into(

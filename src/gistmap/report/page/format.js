@@ -22,6 +22,10 @@ export const range = (length) => Array.from({ length }, (_, at) => at);
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** @param {number} seconds Since 1970. */
+export const moment = (seconds) =>
+  new Date(1000 * seconds).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
 /** Never rounds a few down to none, or nearly all up to all. @param {number} share */
 export function percent(share) {
   if (share > 0 && share < 0.001) return "<0.1%";

@@ -153,7 +153,7 @@ function drawPage() {
   draw("tabs", [view?.id], () => tabs(view));
   draw("scope", [filters, state.topic, state.list], scopeBar);
   draw("topics", [filters], topicList);
-  draw("view", [filters, view?.id], () => view?.build());
+  draw("view", [filters, view?.id, view?.onKey && state.topic], () => view?.build());
   draw("panel", [addressOf({ ...state, view: "" }), isOpen || !view], () =>
     isOpen ? panelContent() : !view && findingsView(),
   );
