@@ -3,6 +3,7 @@
 import csv
 import shutil
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -33,7 +34,8 @@ def browse(browser):
     contexts, faults = [], []
 
     def open_page(address, *, ready="body[data-ready=all]", **options):
-        own = (address.partition("#")[0].partition("?")[0], "data:", "blob:")
+        parts = urlsplit(address)
+        own = (f"{parts.scheme}://{parts.netloc}/", "data:", "blob:")
         context = browser.new_context(**LAPTOP | {"reduced_motion": "reduce"} | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
@@ -53,11 +55,8 @@ def browse(browser):
 
 
 def topic_row(page, name):
-    return (
-        page.locator("#topics .topic-row")
-        .filter(has=page.get_by_text(name, exact=True))
-        .filter(has=page.locator(".name", has_text=name))
-    )
+    named = page.locator(".name").get_by_text(name, exact=True)
+    return page.locator("#topics .topic-row").filter(has=named)
 
 
 def open_topic(page, name):

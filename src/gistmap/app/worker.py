@@ -48,6 +48,7 @@ def preview(inputs: list[str], reading: dict[str, Any]) -> dict[str, Any]:
         "unreadable": len(documents.problems),
         "areFiles": not documents.text_columns and OPENING in names,
         "text": documents.text_columns,
+        "id": documents.id_column,
         "columns": [
             {"name": name, "examples": examples(name) if name in names else []}
             for name in documents.table.column_names

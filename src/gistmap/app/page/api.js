@@ -7,7 +7,7 @@ const UNREACHABLE =
 
 /** The server's messages are the command's, and name its options. These are the app's names. */
 const FIELDS = /** @type {[RegExp, string][]} */ ([
-  [/ \(--(no-)?mentions .*\)/, ""],
+  [/ \(--(no-)?mentions\b.*\)/, ""],
   [/--date-order( [a-z|]+)?/g, "“Order of dates”"],
   [/--text( COLUMN)?/g, "“Text”"],
   [/--id\b/g, "“Id”"],

@@ -92,7 +92,13 @@ export const documentActions = (doc) =>
 /** @param {number} doc @param {Topic} topic */
 export const mentionActions = (doc, topic) => [
   run.summary.hasMentions &&
-    iconButton("next", `Move from ${topic.name}`, () => move([doc], topic)),
+    button(
+      ".quiet",
+      `move-${topic.id}`,
+      () => move([doc], topic),
+      { "aria-label": `Move from ${topic.name}` },
+      "Move",
+    ),
   (run.summary.hasMentions || topicsOf(doc).length > 1) &&
     iconButton("close", `Remove ${topic.name}`, () => reported(changesTo([doc]).remove(topic))),
 ];

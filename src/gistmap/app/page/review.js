@@ -27,7 +27,7 @@ function doubts() {
   for (const point of pointsIn(openTopic())) {
     const [doc, topic] = [run.points.doc[point], topicOf(nodeAt(point))];
     const [key, confidence] = [`${run.docs.row[doc]} ${topic.id}`, run.points.confidence[point]];
-    if (topic !== run.none && confidence >= (surest.get(key)?.confidence ?? 0))
+    if (!topic.isGeneral && confidence >= (surest.get(key)?.confidence ?? 0))
       surest.set(key, { key, doc, topic, confidence });
   }
   const passed = new Set(skipped);

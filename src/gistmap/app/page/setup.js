@@ -22,8 +22,9 @@ const SINGLE = ["date", "coded", "id"];
 const MOST_SUGGESTED = 4;
 
 /** @param {Preview} preview @param {string} name @returns {Role} */
-function suggestedRole({ text, dates, groups, scores }, name) {
+function suggestedRole({ text, id, dates, groups, scores }, name) {
   if (text.includes(name)) return "text";
+  if (id === name) return "id";
   if (dates[0] === name) return "date";
   if (scores.slice(0, MOST_SUGGESTED).includes(name)) return "score";
   return groups.slice(0, MOST_SUGGESTED).includes(name) ? "group" : "";
@@ -73,7 +74,7 @@ export function setupForm({ start, reread, leave }) {
   let roles = new Map();
   /** @param {Role} role */
   const columnsOf = (role) => [...roles.keys()].filter((name) => roles.get(name)?.value === role);
-  let areFiles = false;
+  let [areFiles, detectedId] = [false, ""];
   for (const each of [controls.split, controls.sheet, controls.textColumn])
     each.addEventListener("change", reread);
 
@@ -113,7 +114,7 @@ export function setupForm({ start, reread, leave }) {
 
   /** @param {Preview} preview @param {string} name */
   function roleSelect(preview, name) {
-    const offered = ROLES.filter(([role]) => !(preview.areFiles && ["text", "id"].includes(role)));
+    const offered = ROLES.filter(([role]) => !(preview.areFiles && role === "text"));
     const own = select(offered, { "aria-label": `What ${name} holds` });
     own.value = suggestedRole(preview, name);
     own.addEventListener("change", () => {
@@ -127,7 +128,7 @@ export function setupForm({ start, reread, leave }) {
   /** @param {Job<Preview>} job */
   function showPreview({ result: preview, notes }) {
     const { source, documents, isWhole, unreadable, columns } = preview;
-    areFiles = preview.areFiles;
+    [areFiles, detectedId] = [preview.areFiles, preview.id ?? ""];
     roles = new Map(
       columns.map(({ name }) => [name, roles.get(name) ?? roleSelect(preview, name)]),
     );
@@ -179,8 +180,10 @@ export function setupForm({ start, reread, leave }) {
     if (roles.size && !areFiles && !columnsOf("text").length)
       throw new Error("No column holds the texts. Choose “Text” for one.");
     const text = roles.size ? { text: columnsOf("text") } : {};
+    // A named id alone decides what an update skips, which a mere detection must not.
+    const id = columnsOf("id").find((name) => name !== detectedId) ?? null;
     return {
-      reading: { ...reading(), ...text, id: columnsOf("id")[0] ?? null },
+      reading: { ...reading(), ...text, id },
       seeds: present(controls.seeds.value.split("\n").map((line) => line.trim())),
       settings: {
         date: columnsOf("date")[0] ?? null,

@@ -101,7 +101,10 @@ async function checkForNews() {
   let problem = "";
   try {
     const news = await ask("GET", "news");
-    if (news.revision !== known.versions.revision && !known.waiting) await refresh();
+    if (news.revision !== known.versions.revision && !known.waiting) {
+      await refresh();
+      tell("The run was changed elsewhere. This page now shows that.");
+    }
     problem = news.problem && `Your edits are safe, but the run’s tables lag. ${news.problem}`;
   } catch (error) {
     problem = messageOf(error);

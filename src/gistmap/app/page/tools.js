@@ -1,5 +1,6 @@
 // What concerns the run as a whole: its history, its exports, and new documents.
 
+import { changes } from "../../report/page/address.js";
 import { button, iconButton, openDialog, openMenu } from "../../report/page/controls.js";
 import { run } from "../../report/page/data.js";
 import { el, fill, present } from "../../report/page/dom.js";
@@ -29,7 +30,7 @@ function openHistory() {
         button(
           "",
           `step-${at}`,
-          () => away && !known.waiting && travel(away).then(draw),
+          () => away && !known.waiting && travel(away),
           { "aria-current": !away },
           el("span", { dir: "auto" }, capitalised(name.replace(/^the /, ""))),
           el("span.note", away > 0 ? "undone" : time && moment(time)),
@@ -39,11 +40,13 @@ function openHistory() {
     fill(list, items.reverse());
   };
   draw();
-  openDialog(
+  changes.addEventListener("redraw", draw);
+  const dialog = openDialog(
     "History",
     el("p.lede", "Choose a step to return to the run as it was after it."),
     list,
   );
+  dialog.addEventListener("close", () => changes.removeEventListener("redraw", draw));
 }
 
 /** @param {"html" | "xlsx"} suffix @param {boolean} text */

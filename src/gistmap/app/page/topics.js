@@ -39,10 +39,10 @@ function rename(topic) {
 /** The likeliest first. @param {Topic} topic */
 function peersOf(topic) {
   const siblings = topic.parent?.children ?? [];
-  const peers =
-    topic.level === "subtopic"
-      ? siblings
-      : [...(topic.level === "topic" ? nearbyTopics(topic) : []), ...nodesAt(topic.level)];
+  // With mentions, nearby topics are those raised together, which need not be alike.
+  const alike = topic.level === "topic" && !run.summary.hasMentions ? nearbyTopics(topic) : [];
+  const rest = topic.level === "subtopic" ? [] : nodesAt(topic.level);
+  const peers = [...alike, ...siblings, ...rest].filter(({ level }) => level === topic.level);
   return [...new Set(peers)].filter(
     (other) => !other.path.includes(topic) && !topic.path.includes(other),
   );

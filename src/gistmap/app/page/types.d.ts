@@ -55,6 +55,7 @@ interface Preview {
   areFiles: boolean;
   columns: { name: string; examples: string[] }[];
   text: string[];
+  id: string | null;
   dates: string[];
   groups: string[];
   scores: string[];
