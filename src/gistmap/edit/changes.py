@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gistmap.edit import coding, operations
+from gistmap.edit.detail import change_detail
 from gistmap.edit.move import move, target
 from gistmap.edit.parents import tidied
 from gistmap.edit.split import split
@@ -31,6 +32,7 @@ _FIELDS = {
     "add": ("name",),
     "code": ("document", "topic"),
     "learn": (),
+    "detail": ("to",),
 }
 _OPTIONAL = {"split": ("k",), "add": ("description", "examples"), "code": ("remove",)}
 
@@ -79,14 +81,27 @@ def in_words(changes: Sequence[Change], tree: Tree) -> str:
     change = changes[0]
     if ops == {"learn"}:
         return "the learning from corrections"
+    if ops == {"detail"}:
+        return f"the change to {change['to']} topics"
     if ops == {"add"}:
         return f"the addition of {change['name']}"
     if ops < {"move", "code"}:
         many = f"{len(changes):,} documents" if changes[1:] else f"document {change['document']}"
-        return f"the {'move' if ops == {'move'} else 'coding'} of {many}"
+        return f"the {'move' if ops == {'move'} else 'coding'} of {many}{_whither(changes, tree)}"
     names = [find_node(tree, it).name for it in change.get("topics") or [change["topic"]]]
     new_name = f" to {change['name']}" if ops == {"rename"} else ""
     return f"the {change['op']} of {' and '.join(names)}{new_name}"
+
+
+def _whither(changes: Sequence[Change], tree: Tree) -> str:
+    """Such as " to Fees", if the moves or codings all have one topic."""
+    (op, topic, removes), *others = {
+        (it["op"], str(it["topic"]), bool(it.get("remove"))) for it in changes
+    }
+    if others:
+        return ""
+    name = "no topic" if topic == "-1" else find_node(tree, topic).name
+    return f" to {name}" if op == "move" else f" as {'not ' * removes}{name}"
 
 
 def _plain(value: object) -> int | str:
@@ -144,6 +159,8 @@ def _carried_out(result: Result, batch: list[Change]) -> Result:
         return operations.merge(result, [find_node(result.tree, it) for it in change["topics"]])
     if change["op"] == "learn":
         return coding.learn(result)
+    if change["op"] == "detail":
+        return change_detail(result, change["to"])
     if change["op"] == "add":
         rows = find_rows(result, change.get("examples", ()))
         return coding.add(result, str(change["name"]), str(change.get("description") or ""), rows)
