@@ -97,17 +97,17 @@ def test_aligning_removes_a_shift_but_keeps_a_cluster_that_one_group_has_alone()
 
 @pytest.fixture(scope="module")
 def many():
-    """1,008 different German texts, and their subjects."""
+    """1,680 different German texts, and their subjects."""
     rows = [
         (" und ".join(words), subject)
         for subject, listed in enumerate(SUBJECTS["de"])
-        for words in itertools.islice(itertools.permutations(listed.split(), 4), 0, None, 15)
+        for words in itertools.islice(itertools.permutations(listed.split(), 4), 0, None, 9)
     ]
     return [text for text, _ in rows], np.array([subject for _, subject in rows])
 
 
 def test_a_large_corpus_is_encoded_in_part_and_its_vectors_are_reused(many, monkeypatch):
-    monkeypatch.setattr(vectors, "_ALL_UP_TO", 400)
+    monkeypatch.setattr(vectors, "_ALL_UP_TO", 700)
     texts, subjects = many
     seen, encode = [], OnnxEncoder.encode
 
@@ -118,7 +118,7 @@ def test_a_large_corpus_is_encoded_in_part_and_its_vectors_are_reused(many, monk
     monkeypatch.setattr(OnnxEncoder, "encode", noting)
     strangers = ["Quittung für Schwimmunterricht", "Zahnbürste verloren", "Kühlschrank brummt"]
     model = GistMap(language="de").fit(texts + strangers)
-    assert len(set(seen) & set(texts)) < 410
+    assert len(set(seen) & set(texts)) < 710
     assert set(strangers) <= set(seen)
     labels = model.labels_[: len(texts)]
     assert labels.min() >= 0

@@ -70,11 +70,11 @@ def steer(
     claims, count = _claims(featurizer, job, keys, features, found, seeds), len(seeds)
     others = settings.n_topics - count if settings.n_topics else None
     clusters = renumber(found + 1)
-    enough = claims.present.sum() >= _ENOUGH_SEEDS * (found.max() + 1)
+    enough = bool(claims.present.sum() >= _ENOUGH_SEEDS * (found.max() + 1))
     covers = enough if others is None else others == 0
     reach = _FAR if covers else _NEAR
     margins, whole = claims.smoothed - claims.floors(reach), _whole(claims, clusters, reach)
-    allowed = covers | whole[clusters] | claims.evident
+    allowed = whole[clusters] | claims.evident | covers
     margins = np.where(allowed, margins, np.minimum(margins, 0)).max(axis=1)
     taken = (margins > 0) | whole.any(axis=1)[clusters] | (others == 0)
     labels = _refined(job, claims, np.where(taken, -1, clusters), clusters, margins, allowed)
