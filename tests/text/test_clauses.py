@@ -29,6 +29,15 @@ def quotes(text, language="en", within=None):
             ["😀😀 Loved the spa.", "Hated 𝒕he lift.", "Bye"],
         ),
         ("Broken \ud83d text. Still cut", ["Broken \ud83d text.", "Still cut"]),
+        (
+            "It really didn&#039;t help me. Tea &amp; cake were fine",
+            ["It really didn&#039;t help me.", "Tea &amp; cake were fine"],
+        ),
+        ('We loved <a href="a;b c, d e">the pool</a>', ['We loved <a href="a;b c, d e">the pool']),
+        (
+            "See the map https://x.org/a,b for the way",
+            ["See the map https://x.org/a,b for the way"],
+        ),
         ("... , \n", []),
         ("", []),
     ],

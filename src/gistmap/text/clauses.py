@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from gistmap.arrays import Array
+from gistmap.text.markup import find_links, render
 from gistmap.text.scan import UNSPACED_RUN
-
-Span = tuple[int, int]
+from gistmap.text.spans import Span
 
 _FEWEST_WORDS = 2
 """A shorter piece of a sentence stays with its neighbour."""
@@ -43,14 +43,17 @@ def clauses(text: str, language: str = "en", within: Sequence[Span] | None = Non
     """The start and end of each clause in `text`, in order and without overlap.
 
     With `within`, only those spans are read, and no clause crosses their edges. Every word lies
-    in a clause, apart from line-breaking tags and the numbers of a list.
+    in a clause, apart from markup and the numbers of a list.
     """
     found = []
     for offset, stop in [(0, len(text))] if within is None else within:
-        plain = _plain(text[offset:stop])
+        # The text is cut as a reader sees it, or "didn&#39;t" would end a clause.
+        offsets: list[int] = []
+        plain = _plain(render(text[offset:stop], offsets))
+        places = offsets or range(len(plain) + 1)
         for sentence in _sentences(plain):
             for start, end in _pieces(plain, sentence, language):
-                found.append((offset + start, offset + end))
+                found.append((offset + places[start], offset + places[end]))
     return found
 
 
@@ -72,6 +75,8 @@ def _plain(text: str) -> str:
         text = _LINE_BREAK.sub(_unwrap, text)
     if "<" in text:
         text = _LINE_TAG.sub(lambda tag: "\n" * len(tag[0]), text)
+    for start, end in list(find_links(text)):
+        text = f"{text[:start]}{'x' * (end - start)}{text[end:]}"
     if not text.isascii():
         text = _SURROGATE.sub("\ufffd", text)  # ICU refuses them
     return _ABBREVIATION.sub(lambda word: word[0][:-1] + "_", text)
