@@ -239,7 +239,7 @@ def test_a_language_model_is_asked_only_when_named(server, command, tmp_path, mo
     command("name", run, 1, *asking)
     assert server.asked > asked
     next_name = f"Suggestion {server.asked + 1}"
-    assert GistMap.load(run).name_with(server.url, "any", [4]).model_.tree.names[4] == next_name
+    assert GistMap.load(run).name_with(server.url, "any", [1]).model_.tree.names[1] == next_name
     stored = b"".join(path.read_bytes() for path in run.rglob("*") if path.is_file())
     assert b"a-key-for-this-test" not in stored
     assert server.url.encode() not in stored

@@ -150,7 +150,7 @@ class Namer:
         taken, names = Taken(self._corpus.language, alone), []
         for rows, found in zip(families, options, strict=True):
             children = [topics[it] for it in rows[np.argsort(-sizes[rows], kind="stable")]]
-            true = (it for it in found[:2] if it.reach >= _MOST or it.support >= _SUPPORTED)
+            true = (it for it in found if it.reach >= _MOST or it.support >= _SUPPORTED)
             offers = (sentence_case(self._speller.inside_sentence(it)) for it in true)
             # A list of lists would be unreadable.
             short = [replace(it, name=it.name.partition(", ")[0]) for it in children]
