@@ -39,7 +39,7 @@ _SHARED_LOOKED_AT = 4
 _MOST, _SUPPORTED = 0.6, 0.8
 """The reach, or else the support, with which a phrase is true of a parent."""
 _PHRASES_DESCRIBING = 5
-_DESCRIPTIVE = 2.5
+_DESCRIPTIVE = 4.0
 """How far a single word may score below the name."""
 _UNDESCRIPTIVE = (Kind.ACTION, Kind.EITHER, Kind.VERB)
 
