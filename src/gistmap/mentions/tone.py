@@ -22,7 +22,9 @@ _CUE_SCALE, _TOKEN_SCALE = 0.4, 0.25  # beside a vector of length one
 _EXAMPLE_RIDGE, _CORPUS_RIDGE = 0.2, 4.0
 _ROUNDS = 3
 _SURE = 1.0  # the log-odds from which a part teaches the next round
-_FIRST_LEAN, _LEAN = 0.5, 0.45
+_CENTRING, _MOST_CENTRING = 0.55, 1.0
+"""The part of a corpus's mean praise that is taken off first, or each round would add to it."""
+_LEAN = 0.45
 """Praise is said outright and a complaint is often a bare fact, so doubt counts as complaint."""
 _TEACHING_CONTEXT, _CONTEXT = (6.0, 1.3), (2.0, 0.7)
 """The most that the rest of the document, and each adjoining part, add to the log-odds."""
@@ -84,7 +86,7 @@ def learn_tone(parts: Clauses, encode: Encode | None = None) -> ToneModel | None
     examples, praise = examples.take(tones != NEUTRAL), tones[tones != NEUTRAL] == POSITIVE
     columns = _columns(parts.corpus, parts.vectors, tokens)
     polarity = _fit_balanced(examples, praise, _EXAMPLE_RIDGE)
-    polarity[-1] -= _FIRST_LEAN
+    polarity[-1] -= np.clip(_CENTRING * columns.scores(polarity).mean(), 0, _MOST_CENTRING)
     for _ in range(_ROUNDS):
         # The rest of a document is a second witness, so each round learns something new.
         scores = columns.scores(polarity)
