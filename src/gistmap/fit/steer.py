@@ -76,7 +76,7 @@ def steer(
     margins, whole = claims.smoothed - claims.floors(reach), _whole(claims, clusters, reach)
     allowed = whole[clusters] | claims.evident | covers
     margins = np.where(allowed, margins, np.minimum(margins, 0)).max(axis=1)
-    taken = (margins > 0) | whole.any(axis=1)[clusters] | (others == 0)
+    taken = (margins > 0) | whole[clusters].any(axis=1) | (others == 0)
     labels = _refined(job, claims, np.where(taken, -1, clusters), clusters, margins, allowed)
     labels = np.where((labels >= count) & (found < 0), -1, labels)
     if others and len(np.unique(labels[labels >= count])) != others:
