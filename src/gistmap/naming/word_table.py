@@ -77,10 +77,7 @@ def _qualities(folder: Path) -> dict[str, str]:
         # WordNet links "clean" only to "cleanness", and "safe" to "safeness".
         rivals = [word + it for it in ("liness", "ty") if derived and word + it in lemmas]
         offers = sorted({*attributes, *derived, *rivals}, key=lambda it: (-uses[f"{it}%1"], it))
-        rare = f"{word}ness" if rivals and not uses[f"{word}ness%1"] else word
-        offers = [
-            it for it in offers if it != rare and it.isalpha() and it.islower() and it != word
-        ]
+        offers = [it for it in offers if it.isalpha() and it.islower() and it != word]
         if offers and word.isalpha():
             found[word] = " ".join(offers[:_NOUNS_KEPT])
     return found
