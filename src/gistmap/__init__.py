@@ -18,7 +18,7 @@ os.environ.update(
     ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", HF_XET_TELEMETRY_ENABLED="0"
 )
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["GistMap", "GistmapError", "Seed", "evaluate", "read"]
 __getattr__ = exports(
     __name__, GistMap="estimator", Seed="seeds.seed", evaluate="evaluation", read="io"

@@ -6,6 +6,7 @@ import pytest
 
 from gistmap.arrays import unit_rows
 from gistmap.naming.namer import Description, Namer
+from gistmap.naming.parents import listed
 from gistmap.text.corpus import tokenise
 from tests.support.naming import (
     TICKETS,
@@ -205,3 +206,17 @@ def test_the_description_lists_phrases_of_several_texts():
     group = [*fill("the parking fee", "the parking meter"), "A parking nightmare"]
     line = describe(group, fill("Excel"))[0].line
     assert sorted(line.lower().split(", ")) == ["parking fee", "parking meter"]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"),
+    [
+        ([5, 60, 30, 5, 5, 5, 5], "Lights and coffee"),
+        ([20, 30, 25, 10, 5, 5, 5], "Lights, coffee and doors"),
+        ([10, 12, 11, 10, 10, 10, 10], "Lights, coffee, doors, …"),
+    ],
+)
+def test_a_parent_lists_the_topics_that_hold_most_of_it(sizes, expected):
+    names = ["Doors", "Lights and lamps", "Coffee", "Locks", "Heating", "Music", "Timers"]
+    children = [Description(name, (name.lower(),)) for name in names]
+    assert listed(children, sizes, "en") == expected

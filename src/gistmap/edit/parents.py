@@ -23,8 +23,8 @@ def tidied(before: Result, after: Result) -> Result:
         if len(children) < 2 - parent.named_by_user:
             tree = tree.changed([replace(it, above=parent.above) for it in children], [parent.id])
         elif not parent.named_by_user and _is_outdated(parent, children, before.tree, language):
-            children.sort(key=lambda it: -after.copies[after.texts_in([it.id])].sum())
-            tree = tree.changed([replace(parent, name=listed(children, language))])
+            sizes = [int(after.copies[after.texts_in([it.id])].sum()) for it in children]
+            tree = tree.changed([replace(parent, name=listed(children, sizes, language))])
     return after if tree is after.tree else replace(after, tree=tree)
 
 

@@ -1,7 +1,7 @@
 """Choose each group's name and description from its phrases, or from broader names."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
@@ -149,12 +149,9 @@ class Namer:
         alone = (topics[rows[0]].name for rows in families if len(rows) == 1)
         taken, names = Taken(self._corpus.language, alone), []
         for rows, found in zip(families, options, strict=True):
-            children = [topics[it] for it in rows[np.argsort(-sizes[rows], kind="stable")]]
             true = (it for it in found if it.reach >= _MOST or it.support >= _SUPPORTED)
             offers = (sentence_case(self._speller.inside_sentence(it)) for it in true)
-            # A list of lists would be unreadable.
-            short = [replace(it, name=it.name.partition(", ")[0]) for it in children]
-            last = listed(short if rows[1:].size else children, self._corpus.language)
+            last = listed([topics[it] for it in rows], sizes[rows].tolist(), self._corpus.language)
             names.append(next((name for name in offers if name not in taken), last))
             taken.add(names[-1])
         return names

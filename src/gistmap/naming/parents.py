@@ -1,10 +1,15 @@
 """A parent's name as a list of its topics' names."""
 
+import re
 from collections.abc import Sequence
 from typing import Protocol
 
+import numpy as np
+
 _MOST_LISTED = 3
-_SAME_WORD = 5
+_ENOUGH, _HALF = 0.7, 0.5
+"""Shares of a parent's texts: at which its list stops, and below which it must show a gap."""
+_SAME_WORD = 4
 """Letters that the forms of a word share."""
 
 
@@ -15,15 +20,19 @@ class Named(Protocol):
     def keywords(self) -> tuple[str, ...]: ...
 
 
-def listed(children: Sequence[Named], language: str) -> str:
-    """Such as "Lights and speaker volume". The children come largest first."""
-    first, *others = children[:_MOST_LISTED]
+def listed(children: Sequence[Named], sizes: Sequence[int], language: str) -> str:
+    """Such as "Lights and speaker volume": the largest children, until they hold most texts."""
+    order = sorted(range(len(children)), key=lambda it: -sizes[it])
+    held = np.cumsum([sizes[it] for it in order]) / max(sum(sizes), 1)
+    count = int(np.clip(np.searchsorted(held, _ENOUGH) + 1, 2, _MOST_LISTED))
+    first, *others = (children[it] for it in order[:count])
     if not others:
         return first.name
-    names = [first.name, *map(_inside_sentence, others)]
-    if len(children) > _MOST_LISTED:
+    # A list of lists would be unreadable.
+    names = [re.split(", | and ", it)[0] for it in (first.name, *map(_inside_sentence, others))]
+    if held[len(others)] < _HALF:
         return f"{', '.join(names)}, …"
-    if language.startswith("en") and not any(" and " in name for name in names):
+    if language.startswith("en"):
         return f"{', '.join(names[:-1])} and {names[-1]}"
     return ", ".join(names)
 
