@@ -102,7 +102,7 @@ def test_a_parent_has_a_name_that_its_topics_share_or_else_lists_theirs():
     namer, labels = namer_of([fill(it) for it in [*subjects, "chalk", "parking"]])
     topics = [*namer.topics(labels)[:-1], Description("My own name", ())]
     parents = namer.parents(labels, np.array([0, 0, 1, 1, 2, 2, 2, 2, 3]), topics)
-    assert parents == ["Excel", "Scala and Haskell", "Zinc, rope, glue, …", "My own name"]
+    assert parents == ["Excel", "Scala and Haskell", "Zinc, rope and glue", "My own name"]
 
 
 def test_groups_without_content_words_have_names():

@@ -21,10 +21,11 @@ class Named(Protocol):
 
 
 def listed(children: Sequence[Named], sizes: Sequence[int], language: str) -> str:
-    """Such as "Lights and speaker volume": the largest children, until they hold most texts."""
+    """Such as "Lights and speaker volume". Of many children, the largest that hold most texts."""
     order = sorted(range(len(children)), key=lambda it: -sizes[it])
     held = np.cumsum([sizes[it] for it in order]) / max(sum(sizes), 1)
-    count = int(np.clip(np.searchsorted(held, _ENOUGH) + 1, 2, _MOST_LISTED))
+    needed = np.searchsorted(held, _ENOUGH) + 1 if len(order) > _MOST_LISTED else len(order)
+    count = int(np.clip(needed, 2, _MOST_LISTED))
     first, *others = (children[it] for it in order[:count])
     if not others:
         return first.name
