@@ -249,7 +249,7 @@ def test_an_edit_that_does_not_reach_the_server_is_not_confirmed(enter, folder):
     press(page, "Rename")
     page.get_by_label("Name", exact=True).fill("Mine")
     page.keyboard.press("Enter")
-    expect(page.locator("dialog .problem")).to_contain_text("not confirmed")
+    expect(page.locator("dialog .problem")).to_contain_text("does not answer")
     expect(page.locator("#panel h2")).to_have_text(one.name)
     page.context.set_offline(False)
     page.keyboard.press("Enter")

@@ -38,7 +38,7 @@ class Upload:
     def announced(files: Sequence[tuple[str, int]], parent: Path) -> "Upload":
         """Make room in `parent` for files of these names and sizes, or refuse them unsent."""
         total = sum(size for _, size in files)
-        cure = "Give it to `gistmap cluster` in a terminal, which reads it where it is."
+        cure = "Start the app as `gistmap app PATH`, which reads an input where it is."
         if not files or min(size for _, size in files) < 0:
             raise GistmapError("There are no files in that. Choose a file, or a folder of them.")
         if len(files) > MOST_FILES:

@@ -3,7 +3,7 @@
 /** The secret part of the link. */
 export const ROOT = `/${location.pathname.split("/")[1]}/`;
 const UNREACHABLE =
-  "The app does not answer, so this was not confirmed. Start it again with “gistmap app”, and open the new link. Everything that it confirmed is safe.";
+  "The app does not answer. Every edit that it confirmed is safe. Start it again with “gistmap app”, and open the new link.";
 
 /** The server's messages are the command's, and name its options. These are the app's names. */
 const FIELDS = /** @type {[RegExp, string][]} */ ([

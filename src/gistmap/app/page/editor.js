@@ -10,7 +10,7 @@ import { documentActions, listActions, mentionActions } from "./documents.js";
 import { reviewView } from "./review.js";
 import { analyse, known, refresh, travel, watch } from "./store.js";
 import { toast } from "./toast.js";
-import { runMenu, runTools } from "./tools.js";
+import { addDocuments, runMenu, runTools } from "./tools.js";
 import { topicActions, treeActions } from "./topics.js";
 
 /** @param {KeyboardEvent} event */
@@ -47,6 +47,9 @@ try {
   startPage();
   watch();
   addEventListener("keydown", onKey);
+  addEventListener("dragenter", ({ dataTransfer }) => {
+    if (dataTransfer?.types.includes("Files") && !isOverlaid()) addDocuments();
+  });
 } catch (error) {
   opening.replaceChildren(messageOf(error), " ", el("a", { href: ROOT }, "See all runs."));
 }

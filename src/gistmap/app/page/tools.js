@@ -81,7 +81,7 @@ function outcome({ result: { added, skipped, topics }, notes }) {
   ];
 }
 
-function addDocuments() {
+export function addDocuments() {
   const [text, id, allNew] = [textInput(), textInput(), el("input", { type: "checkbox" })];
   const [problem, work] = [problemLine(), el("div")];
   /** @type {{ upload: string | null, card: ReturnType<typeof progressCard> | null }} */
