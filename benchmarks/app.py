@@ -20,7 +20,8 @@ RUNS = WORK / "app"
 _PRESS = """async (selector) => {
   const [toast, began] = [document.getElementById("toast"), performance.now()];
   toast.replaceChildren();
-  const saved = new Promise((done) => {
+  const saved = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error("The edit was not saved")), 60e3);
     const check = () => toast.textContent.startsWith("Saved") && done();
     new MutationObserver(check).observe(toast, { childList: true });
   });
@@ -67,19 +68,28 @@ def by_command(command: list[str], run: Path, trial: int) -> tuple[float, float]
     return rename, measure([*command, "move", run, f"row:{trial + 1}", 1]).seconds
 
 
+def fresh_copy(command: list[str], texts: Path, kept: Path, name: str) -> Path:
+    """An unedited copy of the texts' run, which is made once and kept."""
+    if not (kept / "model").exists():
+        measure([*command, "cluster", texts, "-o", kept])
+    shutil.rmtree(RUNS / name, ignore_errors=True)
+    return shutil.copytree(kept, RUNS / name)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("corpora", nargs="*", default=["stackoverflow", "20ng"])
+    parser.add_argument("corpora", nargs="*", default=["stackoverflow"])
     parser.add_argument("--baseline", help="Time the command of the gistmap in this folder.")
     asked = parser.parse_args()
     command = ["env", f"PYTHONPATH={asked.baseline}", *GISTMAP] if asked.baseline else GISTMAP
     for name in asked.corpora:
         corpus = load(asked.folder, name)
         corpus = corpus.take(list(range(min(len(corpus.texts), DOCUMENTS))), name)
-        texts, ours, theirs = corpus.write(RUNS), RUNS / name, RUNS / f"{name}-command"
-        for words, run in ((GISTMAP, ours), (command, theirs)):
-            measure([*words, "cluster", texts, "-o", run, "--overwrite"])
+        texts = corpus.write(RUNS)
+        ours = fresh_copy(GISTMAP, texts, RUNS / name, "app")
+        kept = RUNS / (f"{name}-baseline" if asked.baseline else name)
+        theirs = fresh_copy(command, texts, kept, "command")
         with opened(ours) as page:
             trials = [(in_app(page, it), by_command(command, theirs, it)) for it in range(TRIALS)]
         for edit, times in zip(("rename", "move"), np.transpose(trials, (2, 1, 0)), strict=True):
