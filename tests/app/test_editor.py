@@ -178,7 +178,7 @@ def test_mentions_are_corrected_by_touch(enter, reviews):
     assert barriers(page) == []
     tap(f"Move from {one.name}")
     page.locator(f"[data-key=pick-{other.id}]").tap()
-    saved(page, "coding")
+    saved(page, f"coding of document {first.documents.ids[row]} as {other.name} and not {one.name}")
     assert (has(row, one), has(row, other)) == (False, True)
     tap(f"Remove {other.name}")
     saved(page, f"coding of document {first.documents.ids[row]} as not")

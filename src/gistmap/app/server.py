@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from gistmap.app.guard import HOST, Guard
 from gistmap.app.routes import application
@@ -45,7 +46,9 @@ def serve(target: Path | None, port: int, announce: Callable[[str], None], *, br
             proxy_headers=False,
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
-        uvicorn.Server(config).run([listener])
+        # The matrices of an edit are small, and BLAS's threads would only wait for each other.
+        with threadpool_limits(1, "blas"):
+            uvicorn.Server(config).run([listener])
 
 
 def _listening(port: int) -> socket.socket:

@@ -86,22 +86,26 @@ def in_words(changes: Sequence[Change], tree: Tree) -> str:
     if ops == {"add"}:
         return f"the addition of {change['name']}"
     if ops < {"move", "code"}:
-        many = f"{len(changes):,} documents" if changes[1:] else f"document {change['document']}"
-        return f"the {'move' if ops == {'move'} else 'coding'} of {many}{_whither(changes, tree)}"
+        count = len({it["document"] for it in changes})
+        many = f"{count:,} documents" if count > 1 else f"document {change['document']}"
+        kind = "move" if ops == {"move"} else "coding"
+        return f"the {kind} of {many}{_destination(changes, tree)}"
     names = [find_node(tree, it).name for it in change.get("topics") or [change["topic"]]]
     new_name = f" to {change['name']}" if ops == {"rename"} else ""
     return f"the {change['op']} of {' and '.join(names)}{new_name}"
 
 
-def _whither(changes: Sequence[Change], tree: Tree) -> str:
-    """Such as " to Fees", if the moves or codings all have one topic."""
-    (op, topic, removes), *others = {
-        (it["op"], str(it["topic"]), bool(it.get("remove"))) for it in changes
-    }
-    if others:
+def _destination(changes: Sequence[Change], tree: Tree) -> str:
+    """Such as " to Fees" or " as Fees and not Cards", if the changes name so few topics."""
+    topics = sorted({(bool(it.get("remove")), str(it["topic"])) for it in changes})
+    is_move = changes[0]["op"] == "move"
+    if len(topics) > (1 if is_move else 2):
         return ""
-    name = "no topic" if topic == "-1" else find_node(tree, topic).name
-    return f" to {name}" if op == "move" else f" as {'not ' * removes}{name}"
+    names = (
+        "not " * is_removed + ("no topic" if topic == "-1" else find_node(tree, topic).name)
+        for is_removed, topic in topics
+    )
+    return f" {'to' if is_move else 'as'} {' and '.join(names)}"
 
 
 def _plain(value: object) -> int | str:

@@ -1,6 +1,7 @@
 // The run as the server has it. The page computes no edit: it sends one, and shows the answer.
 
 import { redraw } from "../../report/page/address.js";
+import { isOverlaid } from "../../report/page/controls.js";
 import { run, unpackRun } from "../../report/page/data.js";
 import { unpackTexts } from "../../report/page/unpack.js";
 import { ask, messageOf, request } from "./api.js";
@@ -103,7 +104,8 @@ async function checkForNews() {
     const news = await ask("GET", "news");
     if (news.revision !== known.versions.revision && !known.waiting) {
       await refresh();
-      tell("The run was changed elsewhere. This page now shows that.");
+      // An earlier offer to undo would now take back this change, so it goes in either case.
+      tell(isOverlaid() ? "" : "The run was changed elsewhere. This page now shows that.");
     }
     problem = news.problem && `Your edits are safe, but the run’s tables lag. ${news.problem}`;
   } catch (error) {

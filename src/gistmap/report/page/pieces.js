@@ -58,6 +58,17 @@ export function sizeMeter(topic, most) {
   return el("span.meter", el("span.tones", { style: width(ratio(count, most)) }, pieces));
 }
 
+/**
+ * Ends a list of topics that is cut short: with a button on the screen, and a note in a picture.
+ * @param {string} key
+ * @param {number} count
+ * @param {() => unknown} showAll
+ */
+export const moreTopics = (key, count, showAll) => [
+  button(".quiet", `more-${key}`, showAll, `Show all ${count} topics`),
+  el("p.note.after.pictured", `These are the first of ${count} topics.`),
+];
+
 export const toneLegend = () =>
   run.summary.hasMentions &&
   el(

@@ -26,7 +26,7 @@ import {
   sum,
 } from "../format.js";
 import { figure, pictureButton } from "../picture.js";
-import { meter, theirs, topicLink, untestedNote } from "../pieces.js";
+import { meter, moreTopics, theirs, topicLink, untestedNote } from "../pieces.js";
 import { groupChips } from "../scope.js";
 import { byCount, chosenValues, countOf, crossing, selection } from "../selection.js";
 import { differenceRow } from "./findings.js";
@@ -164,7 +164,7 @@ function shareTable(column) {
     el(
       "div.card.share-table",
       el("table", el("thead", head), el("tbody", rows)),
-      !isWhole && button(".quiet", `more-${column}`, showAll, `Show all ${topics.length} topics`),
+      !isWhole && moreTopics(`${column}`, topics.length, showAll),
     )
   );
 }

@@ -6,7 +6,7 @@ import { run } from "../data.js";
 import { el, present } from "../dom.js";
 import { clamp, counted, decimal, largest, number } from "../format.js";
 import { figure } from "../picture.js";
-import { theirs, untestedNote } from "../pieces.js";
+import { moreTopics, theirs, untestedNote } from "../pieces.js";
 import { selection } from "../selection.js";
 
 const FIRST_ROWS = 8;
@@ -97,7 +97,7 @@ function effectChart(scores, kind) {
       "div.card.effects",
       head,
       topics.map(row),
-      !isWhole && button(".quiet", `more-${key}`, showAll, `Show all ${topics.length} topics`),
+      !isWhole && moreTopics(key, topics.length, showAll),
     )
   );
 }
@@ -160,6 +160,7 @@ function scoreSection(scores, isChosen) {
 export function scoresView() {
   const every = selection().analysis?.scores;
   const title = el("h2", "What costs the most");
+  if (!selection().total) return [title, el("p.lede", "No document matches.")];
   if (!every) return [title, untestedNote("Effects are estimated")];
   const shown = every.find(({ column }) => column === chosenColumn) ?? every[0];
   /** @param {string} column */
