@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import pytest
@@ -14,6 +15,8 @@ from gistmap.app.routes import LARGEST_REQUEST
 from gistmap.app.uploads import MOST_BYTES, MOST_FILES, Upload, safe_path
 from gistmap.errors import GistmapError
 from gistmap.io.folder import OUT_OF_DATE
+from gistmap.run.folder import save_run
+from gistmap.run.run import Run
 from gistmap.run.storage import load_run
 from tests.support.app import SECONDS, running
 from tests.support.subjects import corpus
@@ -183,6 +186,18 @@ def test_a_selection_gets_its_own_analysis(app, folder, reviews, docs):
     said = load_run(folder).result.parts.per_document[docs] > 0
     assert sum(analysis(folder)["groups"][0]["totals"]) == said.sum()
     assert analysis(reviews)["scores"][0]["documents"] == len(docs)
+
+
+def test_the_owner_of_a_run_without_text_still_reads_and_edits_it(model, tmp_path):
+    result = replace(model.result_, settings=model.result_.settings.changed(report_text=False))
+    save_run(Run(result), tmp_path, None)
+    opened = session.Session(tmp_path)
+    seen = opened.state()["versions"]
+    moved = opened.apply([{"op": "move", "document": "row:1", "topic": -1}], seen)
+    assert "row" in moved["contents"]["docs"]["names"]
+    assert opened.texts()["pieces"]
+    opened.export()
+    assert 'class="texts"' not in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_kill_keeps_every_confirmed_edit_and_a_stop_writes_the_tables(run, tmp_path):

@@ -68,6 +68,16 @@ def test_a_chosen_folder_can_be_started_and_cancelled_by_touch(app, browse, tmp_
     assert set(app.home.iterdir()) == before
 
 
+def test_a_clustering_outlives_its_page(app, browse):
+    id = app.upload({"late.csv": "\n".join(["text", *corpus()]).encode()})
+    arguments = {"reading": {}, "seeds": [], "settings": {"encoder": "none"}}
+    page = browse(app.link)
+    app.ask("POST", f"uploads/{id}/jobs", {"task": "cluster", "arguments": arguments})
+    page.reload()
+    expect(page.locator(".working h2")).to_have_text("Making late-topics")
+    expect(page.locator("#title h1")).to_have_text("late.csv", timeout=LONG)
+
+
 def test_an_unreadable_file_says_why(app, browse):
     page = browse(app.link)
     page.evaluate(DROP, ["broken.xlsx", "PK\x03\x04 not a workbook"])

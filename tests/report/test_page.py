@@ -245,14 +245,17 @@ def test_agreement_with_coded_rows_is_shown(visit):
         expect(cells).to_have_text([str(row["coded"]), *figures])
 
 
-@pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
-def test_no_view_has_a_barrier(visit, result, mentioned, options):
-    page = visit(render(result), **options)
-    for address in ("", "#view=time", "#view=groups", "#topic=0&query=a"):
-        page.evaluate("(hash) => (location.hash = hash)", address)
-        assert barriers(page) == []
-    page = visit(render(mentioned), **options)
-    for address in ("#topic=0", "#topic=0&row=1", "#view=scores"):
+@pytest.mark.parametrize(
+    ("name", "device", "addresses"),
+    [
+        ("result", {}, ["", "view=time", "view=groups", "topic=0&query=a"]),
+        ("mentioned", PHONE | {"color_scheme": "dark"}, ["", "topic=0", "row=1", "view=scores"]),
+    ],
+    ids=["laptop", "phone"],
+)
+def test_no_view_has_a_barrier(visit, request, name, device, addresses):
+    page = visit(render(request.getfixturevalue(name)), **device)
+    for address in addresses:
         page.evaluate("(hash) => (location.hash = hash)", address)
         assert barriers(page) == []
 

@@ -1,5 +1,6 @@
 """Starting the app on this machine's loopback address."""
 
+import signal
 import socket
 import threading
 import webbrowser
@@ -46,9 +47,16 @@ def serve(target: Path | None, port: int, announce: Callable[[str], None], *, br
             proxy_headers=False,
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
+        _stop_with_the_terminal()
         # The matrices of an edit are small, and BLAS's threads would only wait for each other.
         with threadpool_limits(1, "blas"):
             uvicorn.Server(config).run([listener])
+
+
+def _stop_with_the_terminal() -> None:
+    """Closing the terminal stops the app as Ctrl+C does, with its exports, unless under `nohup`."""
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def _listening(port: int) -> socket.socket:

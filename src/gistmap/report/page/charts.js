@@ -17,7 +17,7 @@ import {
 import { theirs, tint } from "./pieces.js";
 import { chosenPeriods, crossing } from "./selection.js";
 
-/** The share of a period with fewer documents says too little to set a chart's scale. */
+/** The share of a period with fewer documents says little: its bar is faint, and its interval is cut. */
 const THIN_PERIOD = 10;
 const MOST_TICKS = 6;
 
@@ -73,9 +73,10 @@ export function periodChart(topic, key, choose) {
       ? `${percent(value)}, ${number(counts[at])} of ${number(totals[at])} (95% interval ${percentRange(intervals[at])})`
       : number(value);
     const label = `${periodPhrase(time, at)}${time.partial[at] ? ", in part" : ""}: ${figures}`;
+    const isFaint = time.partial[at] || (topic && totals[at] < THIN_PERIOD);
     const isChosen = Boolean(chosen && at >= chosen[0] && at <= chosen[1]);
     return button(
-      `.bar${time.partial[at] ? ".partial" : ""}${chosen && !isChosen ? ".outside" : ""}`,
+      `.bar${isFaint ? ".partial" : ""}${chosen && !isChosen ? ".outside" : ""}`,
       `${key}-period-${at}`,
       (event) => choose(periodFilter(time, at, event)),
       { title: label, "aria-label": label, "aria-pressed": isChosen },

@@ -150,6 +150,7 @@ function scoreSection(scores, isChosen) {
   ]);
   return el(
     isChosen ? "div" : "div.extra",
+    el("h3.column-name.printed", theirs(column)),
     el("p.lede", sentences.join(" ")),
     charts.map(([kind, title]) =>
       figure(title, () => effectChart(scores, kind), `${column}: ${title.toLowerCase()}`),
