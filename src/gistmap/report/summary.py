@@ -105,7 +105,7 @@ def _describe_nodes(result: Result) -> list[dict[str, Any]]:
             "level": level,
             "above": node.above,
             "name": node.name,
-            "description": node.summary,
+            "description": node.summary or node.description,
             "keywords": node.keywords,
             "senses": node.senses,
             "articles": [asdict(link) for link in node.articles],
