@@ -178,7 +178,7 @@ def test_mentions_are_corrected_by_touch(enter, reviews):
     assert barriers(page) == []
     tap(f"Move from {one.name}")
     page.locator(f"[data-key=pick-{other.id}]").tap()
-    saved(page, "coding")
+    saved(page, f"coding of document {first.documents.ids[row]} as {other.name} and not {one.name}")
     assert (has(row, one), has(row, other)) == (False, True)
     tap(f"Remove {other.name}")
     saved(page, f"coding of document {first.documents.ids[row]} as not")
@@ -249,7 +249,7 @@ def test_an_edit_that_does_not_reach_the_server_is_not_confirmed(enter, folder):
     press(page, "Rename")
     page.get_by_label("Name", exact=True).fill("Mine")
     page.keyboard.press("Enter")
-    expect(page.locator("dialog .problem")).to_contain_text("not confirmed")
+    expect(page.locator("dialog .problem")).to_contain_text("does not answer")
     expect(page.locator("#panel h2")).to_have_text(one.name)
     page.context.set_offline(False)
     page.keyboard.press("Enter")
