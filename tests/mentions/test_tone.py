@@ -44,6 +44,13 @@ def test_plain_words_outweigh_the_rest_of_the_document(model, encode, parts_of):
     assert model.tones(parts_of([text], encode)).tolist() == [-1, -1, 1, -1, -1]
 
 
+def test_the_lone_complaint_of_happy_reviews_is_not_learned_as_praise(gym, encode, parts_of):
+    happy = "Lovely music. The trainers are great. Spotless showers. Loved it."
+    texts = [f"{happy} The locker fee is {it} high." for it in ("too", "far too", "rather")] * 5
+    parts = parts_of([*gym.texts, *texts], encode)
+    assert learn_tone(parts, encode).tones(parts_of(["The locker fee is high"], encode)) == NEGATIVE
+
+
 def test_a_tone_does_not_depend_on_other_documents(gym, model, encode, parts_of):
     alone = [model.tones(parts_of([text], encode)) for text in gym.texts[:20]]
     assert np.array_equal(np.concatenate(alone), model.tones(gym.parts)[:60])

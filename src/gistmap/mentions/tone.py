@@ -87,11 +87,13 @@ def learn_tone(parts: Clauses, encode: Encode | None = None) -> ToneModel | None
     columns = _columns(parts.corpus, parts.vectors, tokens)
     polarity = _fit_balanced(examples, praise, _EXAMPLE_RIDGE)
     polarity[-1] -= np.clip(_CENTRING * columns.scores(polarity).mean(), 0, _MOST_CENTRING)
+    first = columns.scores(polarity)
     for _ in range(_ROUNDS):
         # The rest of a document is a second witness, so each round learns something new.
         scores = columns.scores(polarity)
         scores += _context(scores, parts.documents, *_TEACHING_CONTEXT)
-        sure = np.flatnonzero(np.abs(scores) > _SURE)
+        # But the one complaint in a happy review must not be taught as praise.
+        sure = np.flatnonzero((np.abs(scores) > _SURE) & (first * np.sign(scores) > -_SURE))
         sure = sure[:: len(sure) // _MOST_PARTS + 1]
         both = Columns(
             np.vstack([columns.dense[sure], examples.dense]),
