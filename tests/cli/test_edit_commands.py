@@ -156,9 +156,9 @@ def test_only_the_last_changes_are_kept(run, monkeypatch):
 
 def test_a_report_replaces_only_an_untouched_report(model, tmp_path):
     path = tmp_path / "report.html"
-    example = model.topics_[0].examples[0].encode()
-    assert example in model.report(path).read_bytes()
-    assert example not in model.report(path, text=False).read_bytes()
+    texts = b'class="texts"'
+    assert texts in model.report(path).read_bytes()
+    assert texts not in model.report(path, text=False).read_bytes()
     path.write_bytes(mine := path.read_bytes().replace(b"<body>", b"<body>My remark"))
     with pytest.raises(GistmapError, match="already exists"):
         model.report(path)

@@ -49,6 +49,7 @@ def test_topics_are_listed_and_their_documents_paged(page, result):
         expect(row.locator(".share")).to_have_text(f"{each.size / 185:.0%}")
         expect(row).to_contain_text(each.keywords[0])
     open_topic(page, "space")
+    expect(page.locator("#panel .description")).to_have_text(topic(result, "space").description)
     expect(page.locator(".doc-card")).to_have_count(5)
     page.click("text=Doubtful")
     expect(page.locator(".doc-card").first).to_contain_text("runner-up")
