@@ -1,6 +1,7 @@
 """The `--date` and `--group` tables, on labels made up with known patterns."""
 
 import datetime as dt
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from gistmap.analysis.groups import check_groups, group_tables
 from gistmap.analysis.trends import check_dates, trend_tables
 from gistmap.model.settings import Columns
 from tests.support.labelled import by_topic, labelled, mentioning, monthly
+from tests.support.mentions import with_mentions
 
 
 def group_table(result):
@@ -244,3 +246,14 @@ def test_bad_columns_fail_before_the_work():
             check_groups(documents, Columns(groups=(column,)))
     with pytest.raises(GistmapError, match="not a date"):
         check_dates(documents, Columns(date="name"))
+
+
+def test_shorter_documents_make_no_topic_fall_on_its_own():
+    subjects = ["sport", "finance", "space", "music"]
+    long = [[(it, 0) for it in subjects[:3]]] * 60 + [[(it, 0) for it in subjects]] * 60
+    short = [[(it, 0)] for it in subjects[:3]] * 40
+    result = with_mentions(long + short, when=["2023"] * 120 + ["2024"] * 120)
+    result = replace(result, settings=result.settings.changed(date="when"))
+    rows = {it["topic_name"]: it for it in trend_tables(result)["trends"].to_pylist()}
+    assert {rows[it]["trend"] for it in subjects} == {"falling"}
+    assert [rows[it]["crowded_out"] for it in subjects] == [True, True, True, False]

@@ -46,7 +46,7 @@ class Trends:
     verdicts: list[str]
     """`new`, `rising`, `falling`, `spike`, `steady` or `unclear`."""
     crowded_out: Array
-    """Whether the topic is falling only because others rise."""
+    """Whether the topic is falling only because others rise, or as documents raise fewer topics."""
     peaks: Array
     """The period in which the topic stands out most."""
     p_values: Array
@@ -86,6 +86,9 @@ def find_trends(result: Result, rows: Rows = None) -> Trends | None:
     peaks, spiked = _peaks(counts, totals)
     verdicts = _verdicts(counts, totals, thirds, peaks, spiked)
     crowded_out = _crowded_out(result, rows, periods, thirds, verdicts)
+    if result.has_mentions:  # Where reviews grow shorter, every topic falls.
+        among_mentions = _change(counts[:-1], counts[:-1].sum(axis=0), thirds)[1]
+        crowded_out[:-1] |= (verdicts[:-1] == "falling") & (among_mentions > 1 / _TREND_ODDS_RATIO)
     p_values = chance.trend_test(counts, totals)[1]
     return Trends(periods, counts, totals, thirds, verdicts.tolist(), crowded_out, peaks, p_values)
 
@@ -177,6 +180,7 @@ def _verdicts(counts: Array, totals: Array, thirds: Array, peaks: Array, spiked:
     direction = _directions(counts, totals, thirds)
     # One burst that has passed is no trend, if it makes up most of the change.
     has_passed = spiked & (np.cumsum(totals)[peaks] < totals.sum())
+    has_passed &= totals[peaks] < totals.sum() / 3  # or it is a whole side of the comparison
     for peak in np.unique(peaks[has_passed]):
         others = np.arange(len(totals)) != peak
         rest = counts * others, totals * others, thirds

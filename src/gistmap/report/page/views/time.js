@@ -26,7 +26,7 @@ export function trendSentence(topic) {
     [percent(trends.early[at]), percentRange(trends.earlyInterval[at])],
     [percent(trends.late[at]), percentRange(trends.lateInterval[at])],
   ].map(([share, interval]) => [el("strong", share), ` (${interval.replace("% to ", "–")})`]);
-  return ["From ", early, " to ", late, trends.crowdedOut[at] && ", as others rise"];
+  return ["From ", early, " to ", late, trends.crowdedOut[at] && ", in step with other topics"];
 }
 
 /** @param {Topic} topic */
