@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import peers
+from benchmarks.app import opened
 from benchmarks.corpora import TIMED, Labelled, load
 from benchmarks.process import GISTMAP, WORK, measure
 from gistmap.cluster.layout import embed
@@ -132,18 +133,18 @@ def open_page(browser, path: Path) -> tuple[float, float, float]:
 
 
 def picture(examples: Path) -> None:
-    """Take the screenshot for the docs."""
-    from playwright.sync_api import sync_playwright
-
-    run = RUNS / "example"
-    options = ["--text", "message", "--date", "date", "--group", "channel", "--overwrite"]
-    measure([*GISTMAP, "cluster", examples / "customer-messages.csv", "-o", run, *options])
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1400, "height": 840}, device_scale_factor=1.5)
+    """Take the screenshots for the docs."""
+    run, images = RUNS / "example", examples.parent / "docs" / "images"
+    options = ["--score", "rating", "--date", "date", "--group", "trip", "--overwrite"]
+    measure([*GISTMAP, "cluster", examples / "hotel-reviews.csv", "-o", run, *options])
+    with opened(run) as page:
+        page.set_viewport_size({"width": 1400, "height": 840})
+        page.locator("#topics .topic-row").filter(has_text="Breakfast").click()
+        page.wait_for_timeout(2000)
+        page.screenshot(path=images / "app.png")
         page.goto((run / "report.html").resolve().as_uri())
         page.wait_for_selector("body[data-ready=all]")
-        page.screenshot(path=examples.parent / "docs" / "images" / "report.png")
+        page.screenshot(path=images / "report.png")
 
 
 def main() -> None:

@@ -40,10 +40,13 @@ def test_a_dropped_table_is_previewed_and_an_error_keeps_the_choices(app, browse
     assert not list(app.home.iterdir())
     assert barriers(page) == []
     page.get_by_label("Order of dates").select_option("mdy")
+    page.get_by_label("Your own topics").fill("Money: bank, loan")
     page.get_by_role("button", name="Find the topics").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.locator(".finding").first).to_be_visible(timeout=LONG)
-    settings = load_run(app.home / "_b_week-topics").result.settings.flat()
+    result = load_run(app.home / "_b_week-topics").result
+    assert [(it.name, it.description) for it in result.seeds] == [("Money", "bank, loan")]
+    settings = result.settings.flat()
     chosen = {"date_order": "mdy", "groups": (), "scores": ("stars",), "effort": "low"}
     assert settings == settings | chosen
 

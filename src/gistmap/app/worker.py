@@ -63,10 +63,11 @@ def cluster(
     from gistmap.model.settings import Settings
     from gistmap.run.pipelines import cluster_into
     from gistmap.run.record import with_tuples
+    from gistmap.seeds.file import seed_lines
     from gistmap.seeds.seed import as_seeds
 
     chosen = with_tuples(settings) | {"id_column": reading.get("id"), "split": reading.get("split")}
-    resources = Resources(seeds=as_seeds(seeds))
+    resources = Resources(seeds=as_seeds(seed_lines("\n".join(seeds))))
     cluster_into(
         Path(out),
         inputs,

@@ -50,7 +50,7 @@ def read_seed_file(path: Path) -> Any:
         return read_json(path)
     if TABLES.get(suffix) == "delimited":
         return _delimited(read_small(path), "," if suffix == "csv" else "\t")
-    return seed_rows(path) if suffix in TABLES else _lines(read_small(path))
+    return seed_rows(path) if suffix in TABLES else seed_lines(read_small(path))
 
 
 def seed_rows(source: Any) -> list[dict[str, Any]]:
@@ -65,8 +65,11 @@ def seed_rows(source: Any) -> list[dict[str, Any]]:
     return [row for row in documents.table.to_pylist() if any(row.values())]
 
 
-def _lines(text: str) -> list[dict[str, str]]:
-    """Headings are titles and no seeds, unless there is nothing else."""
+def seed_lines(text: str) -> list[dict[str, str]]:
+    """A seed for each line: its name, and after a colon its description.
+
+    Headings are titles and no seeds, unless there is nothing else.
+    """
     lines = [line.strip() for line in text.splitlines() if not _RULE.fullmatch(line)]
     items = [line for line in lines if not _HEADING.match(line)] or lines
     plain = (_EMPHASIS.sub(r"\2", _BULLET.sub("", _HEADING.sub("", item))) for item in items)

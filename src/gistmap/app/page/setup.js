@@ -87,7 +87,7 @@ export function setupForm({ start, reread, leave }) {
       field("Each document is", controls.split),
       field("Sheet", controls.sheet),
     ),
-    field("Your own topics", controls.seeds, "One name on each line. These will be there."),
+    field("Your own topics", controls.seeds, "One on each line, such as “Noise: loud, walls”."),
     checkField("Make no other topics", controls.onlySeeds),
   );
   const node = el(
