@@ -18,6 +18,10 @@ FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 PREFERENCES = {"marionette.port": 0, "network.dns.disabled": True}
 
 
+class Redrawn(AssertionError):
+    """The page replaced an element between finding it and using it."""
+
+
 class Firefox:
     def __init__(self, stream):
         self._stream = stream
@@ -30,6 +34,8 @@ class Firefox:
         self._stream.write(b"%d:%b" % (len(message), message))
         self._stream.flush()
         _, _, error, answer = self._receive()
+        if error and error["error"] == "stale element reference":
+            raise Redrawn(error)
         assert not error, error
         return answer.get("value")
 
@@ -39,7 +45,11 @@ class Firefox:
         return id
 
     def on(self, selector, command, **parameters):
-        return self.ask(command, id=self.find(selector), **parameters)
+        """The panel is drawn again when the texts arrive, so a stale element is found anew."""
+        for _ in range(3):
+            with suppress(Redrawn):
+                return self.ask(command, id=self.find(selector), **parameters)
+        raise Redrawn(selector)
 
     def _receive(self):
         length = b""
