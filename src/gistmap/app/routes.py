@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from gistmap.app.faults import own_fault
 from gistmap.app.session import Outdated
 from gistmap.app.uploads import TooLarge
 from gistmap.app.workspace import Missing, Workspace
@@ -141,5 +142,4 @@ def _json(value: Any, status: int = 200) -> Response:
 def _refusal(_: Request, error: Exception) -> Response:
     if isinstance(error, GistmapError | OSError):
         return _json({"error": str(error)}, _STATUSES.get(type(error), 400))
-    fault = f"gistmap met a fault of its own ({error!r}). The terminal has more."
-    return _json({"error": fault}, 500)
+    return _json({"error": own_fault(error)}, 500)

@@ -14,6 +14,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from gistmap.app.faults import own_fault
 from gistmap.errors import GistmapError
 from gistmap.progress import log, watchers
 
@@ -137,7 +138,7 @@ def _serve() -> None:
     except MemoryError:
         reporter.tell(error="Out of memory. Close other programs, or give fewer documents.")
     except Exception as error:
-        reporter.tell(error=f"gistmap met a fault of its own ({error!r}). The terminal has more.")
+        reporter.tell(error=own_fault(error))
         raise
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,7 +48,7 @@ class Matches:
         unrelated = unrelated_cosine(features)
         return Matches(words, (cosines(features, directions) - unrelated) / (1 - unrelated))
 
-    @property
+    @cached_property
     def evidence(self) -> Array:
         """Above one where a text is plainly about a seed."""
         if self.meaning is None:

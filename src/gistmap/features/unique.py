@@ -59,10 +59,5 @@ class UniqueTexts:
         own_rows = np.arange(len(texts))
         return UniqueTexts(texts, self.keys[places], own_rows, self.copies[places], embeddings)
 
-    @property
-    def key_of_row(self) -> Array:
-        """0 for a blank row, which no text has but by a chance of one in 2**64."""
-        return np.append(self.keys, np.uint64(0))[self.of_row]
-
     def chunks(self) -> Iterator["UniqueTexts"]:
         return map(self.take, spans(len(self), CHUNK))

@@ -27,9 +27,10 @@ from gistmap.seeds.seed import Seed
 _PRIOR = 10
 _TELLING = 20  # texts, which show that a subject is there
 _SMOOTHING, _OWN_PART = 5, 0.3
-_NEAR, _FAR = (0.15, 0.3), (0.3, 0.2)
-"""How far below its best texts a seed reaches, and the least part of their affinity that it takes:
-further if the seeds are meant to cover all."""
+_NEAR, _FAR = 0.15, 0.3
+"""How far below its best texts a seed reaches: further if the seeds are meant to cover all."""
+_NEAR_PART, _FAR_PART = 0.3, 0.2
+"""The least part of those texts' affinity that it takes, in each case."""
 _MOST_SKEW, _CLEAR_PART = 0.4, 0.5
 """A seed that fits only some of a cluster, as "Tennis" does sport, leaves a long upper tail there.
 That is excused only where the whole cluster has this part of the best texts' affinity."""
@@ -53,8 +54,10 @@ class _Claims:
     evident: Array
     """Texts by seeds: whether the text itself, or an example, speaks for the seed."""
 
-    def floors(self, reach: tuple[float, float]) -> Array:
-        return np.asarray(np.maximum(self.peak - reach[0], reach[1] * self.peak))
+    def floors(self, covers: bool) -> Array:
+        """For each seed, the smoothed affinity above which it claims a text."""
+        reach, part = (_FAR, _FAR_PART) if covers else (_NEAR, _NEAR_PART)
+        return np.asarray(np.maximum(self.peak - reach, part * self.peak))
 
 
 def steer(
@@ -72,8 +75,7 @@ def steer(
     clusters = renumber(found + 1)
     enough = bool(claims.present.sum() >= _ENOUGH_SEEDS * (found.max() + 1))
     covers = enough if others is None else others == 0
-    reach = _FAR if covers else _NEAR
-    margins, whole = claims.smoothed - claims.floors(reach), _whole(claims, clusters, reach)
+    margins, whole = claims.smoothed - claims.floors(covers), _whole(claims, clusters, covers)
     allowed = whole[clusters] | claims.evident | covers
     margins = np.where(allowed, margins, np.minimum(margins, 0)).max(axis=1)
     taken = (margins > 0) | whole[clusters].any(axis=1) | (others == 0)
@@ -128,15 +130,15 @@ def _claims(
     return _Claims(affinity, smoothed - 100 * ~present, peak, known, present, lead, evident)
 
 
-def _whole(claims: _Claims, clusters: Array, reach: tuple[float, float]) -> Array:
+def _whole(claims: _Claims, clusters: Array, covers: bool) -> Array:
     """Clusters by seeds: whether the seed claims the whole cluster."""
 
     def mean(values: Array) -> Array:
         return np.asarray(group_sums(values, clusters) / np.bincount(clusters)[:, None])
 
     means = mean(claims.smoothed)
-    whole = means > claims.floors(reach)
-    if reach == _NEAR:
+    whole = means > claims.floors(covers)
+    if not covers:
         apart = claims.smoothed - means[clusters]
         is_even = mean(apart**3) <= _MOST_SKEW * mean(apart**2) ** 1.5
         return np.asarray(
@@ -144,7 +146,7 @@ def _whole(claims: _Claims, clusters: Array, reach: tuple[float, float]) -> Arra
         )
     # A name such as "World" lifts no text much. It still takes the best cluster that prefers it.
     means[means < means.max(axis=1, keepdims=True)] = -np.inf
-    return np.asarray(whole | (means == means.max(axis=0)) & (means > claims.peak - reach[0]))
+    return np.asarray(whole | (means == means.max(axis=0)) & (means > claims.peak - _FAR))
 
 
 def _refined(
@@ -155,14 +157,14 @@ def _refined(
     A text only ever joins a seed that is `allowed` for it.
     """
     count, known, barred = len(claims.peak), claims.known, np.where(allowed, 0, -np.inf)
-    best = (claims.smoothed + barred).argmax(axis=1)
+    best, prior = (claims.smoothed + barred).argmax(axis=1), _PRIOR * claims.affinity + barred
     refiner = Refiner(job.space.logs, job.space.points, walk(job.space.graph))
     unclaimed = claims.smoothed.max(axis=1) - np.maximum(margins, 0)
     labels = np.where(known >= 0, known, np.where(left < 0, best, left + count))
     for turn in range(6):
         ids, own = np.unique(labels, return_inverse=True)
         scores, is_seed = refiner.scores(own, len(ids)), ids < count
-        scores[:, is_seed] += (_PRIOR * claims.affinity + barred)[:, ids[is_seed]]
+        scores[:, is_seed] += prior[:, ids[is_seed]]
         scores[:, ~is_seed] += _PRIOR * np.maximum(unclaimed, -1)[:, None]
         # A text leaves the method's cluster only for a seed, unless that cluster is gone.
         stands = np.isin(clusters + count, ids)[:, None]

@@ -75,8 +75,11 @@ def _plain(text: str) -> str:
         text = _LINE_BREAK.sub(_unwrap, text)
     if "<" in text:
         text = _LINE_TAG.sub(lambda tag: "\n" * len(tag[0]), text)
-    for start, end in list(find_links(text)):
-        text = f"{text[:start]}{'x' * (end - start)}{text[end:]}"
+    if links := list(find_links(text)):
+        masked = list(text)
+        for start, end in links:
+            masked[start:end] = "x" * (end - start)
+        text = "".join(masked)
     if not text.isascii():
         text = _SURROGATE.sub("\ufffd", text)  # ICU refuses them
     return _ABBREVIATION.sub(lambda word: word[0][:-1] + "_", text)
